@@ -37,9 +37,9 @@ def tasks(kb: KnowledgeBase, iris: list[str]) -> Iterator[Task]:
     """For each class: the features that it may see, its labels and its folds."""
     table, contexts = flatten(kb, Settings()), Contexts(kb, seed=0)
     for target in (kb.taxonomy.numbers[iri] for iri in iris):
-        places = contexts.places(contexts.of(target))
-        view = table.for_context(contexts.instances(places))(target)
-        matrix, labels = view.matrix, contexts.is_member(target, places)
+        rows = contexts.rows(contexts.of(target))
+        view = table.for_context(rows)(target)
+        matrix, labels = view.matrix, contexts.labeller(rows)(target)
         ones = np.ones(len(matrix.row_columns), np.float32)
         flags = csr_array((ones, matrix.row_columns, matrix.row_starts.astype(np.int32)))
         yield flags[:, view.allowed > 0], labels, deal(labels, FOLDS)

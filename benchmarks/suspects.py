@@ -100,8 +100,8 @@ def cleanlab_qualities(kb: KnowledgeBase, results: Results) -> list[tuple[float,
     features, contexts, found = flatten(kb, results.settings), Contexts(kb, 0), []
     for result in results.scored:
         target = kb.taxonomy.numbers[result.iri]
-        places = contexts.places(contexts.of(target))
-        rows, labels = contexts.instances(places), contexts.is_member(target, places).astype(int)
+        rows = contexts.rows(contexts.of(target))
+        labels = contexts.labeller(rows)(target).astype(int)
         table = table_of(features.for_context(rows)(target))
         model = LogisticRegression(max_iter=300)
         chances = cross_val_predict(model, table, labels, cv=5, method="predict_proba")

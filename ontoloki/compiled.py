@@ -12,26 +12,45 @@ import numpy as np
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
+# An option that is left out would be taken over from whichever caller is compiled first.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": True,
+    "forceinline": False,
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
+
 variable = cast(Callable[[Any], int], np.int64)
 """Marks a constant as an ordinary integer. Numba would compile a callee again for each constant."""
 
 
 def compiled(function: _Function) -> _Function:
     """Compile on first use and cache on disk. The lock is released, so threads share arrays."""
+    return _compile(function, no_cpython_wrapper=False)
+
+
+def inner(function: _Function) -> _Function:
+    """For what only compiled code calls. It has no way in from Python, and so compiles sooner."""
     return _compile(function)
 
 
 def borrowing(function: _Function) -> _Function:
-    """As `compiled`, for a helper that makes no array, and so need not count references."""
+    """As `inner`, for a helper that makes no array, and so need not count references."""
     return _compile(function, _nrt=False)
+
+
+def inlined(function: _Function) -> _Function:
+    """As `borrowing`, for a helper so small that handing it its arrays would cost the most."""
+    return _compile(function, _nrt=False, forceinline=True)
 
 
 def _compile(function: _Function, **options: Any) -> _Function:
     # Numba renews a cached function when its own file changes, but not when a callee's does, and
     # a stale caller can crash. So the name that it caches under follows all compiled source.
     function.__qualname__ += "_" + _source_digest()
-    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(**options)(function)
+    dispatcher = numba.njit(**(_OPTIONS | options))(function)
     # Where neither the package's folder nor the user's home can be written, compile on each run.
     with suppress(RuntimeError):
         dispatcher.enable_caching()

@@ -33,6 +33,15 @@ class Sample(NamedTuple):
         return np.repeat((1.0, self.near_weight, self.far_weight), counts)
 
 
+class Totals(NamedTuple):
+    """The weights in a sample: of its members, of all its others, and of one of either kind."""
+
+    members: float
+    others: float
+    near_weight: float
+    far_weight: float
+
+
 class Samples(NamedTuple):
     """The sample of each fold, then that of the whole context, packed for compiled code."""
 
@@ -40,6 +49,13 @@ class Samples(NamedTuple):
     bounds: NDArray[np.int64]
     """For each sample: where its rows start, its members and near rows, and where they end."""
     weights: NDArray[np.float64]
+    folds: NDArray[np.int8]
+    """For each row of the context, the sample that it is held out from, or -1."""
+
+    def only(self, index: int) -> "Samples":
+        """This one sample, with no row held out from it."""
+        part = slice(index, index + 1)
+        return Samples(self.rows, self.bounds[part], self.weights[part], self.folds[:0])
 
     def unpacked(self) -> list[Sample]:
         return [
@@ -57,4 +73,5 @@ def whole_sample(is_member: NDArray[np.bool_]) -> Samples:
         np.argsort(~is_member, kind="stable").astype(np.int32),
         np.array([[0, members, len(is_member) - members, len(is_member)]], dtype=np.int64),
         np.ones((1, 2)),
+        np.full(len(is_member), -1, dtype=np.int8),
     )

@@ -19,7 +19,7 @@ from ontoloki.kb.literals import DATE_TYPES
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import find_classes
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import Condition
+from ontoloki.matrix import Condition, matrix_of
 from ontoloki.read.sources import Source
 from ontoloki.settings import Settings
 
@@ -57,7 +57,8 @@ def feature_table(
         table = flatten(kb, settings)
         columns = np.arange(table.flags.matrix.shape[1], dtype=np.int32)
         if number is not None:
-            allowed_for = table.masks(rows, table.flags.matrix, columns, np.empty((0, len(rows))))
+            whole = matrix_of(table.flags.matrix, np.empty((0, len(rows))))
+            allowed_for = table.masks(rows, whole, columns)
             columns = columns[allowed_for(number) > 0]
         flags, notices = table.flags.matrix[:, columns].tocsc(), table.notices
         tests = [table.flag(column) for column in columns.tolist()]

@@ -13,9 +13,10 @@ from ontoloki.evaluation.scorer import ClassScorer, Outcome
 Progress = Callable[[int, int], None]
 """Told how many classes are done, and how many there are."""
 
-_Batch = tuple[int | None, list[int]]
+_Batch = list[int]
 
-CLASSES_PER_BATCH = 32
+CLASSES_PER_BATCH = 64
+ROWS_PER_BATCH = 50_000
 CONNECT_SECONDS = 10
 
 
@@ -27,14 +28,7 @@ def score_all(
     progress: Progress | None,
 ) -> list[Outcome]:
     """The outcomes in order of class, which is the same wherever they were worked out."""
-    by_context = defaultdict(list)
-    for target in targets:
-        by_context[scorer.context_of(target)].append(target)
-    batches = [
-        (context, together[start : start + CLASSES_PER_BATCH])
-        for context, together in by_context.items()
-        for start in range(0, len(together), CLASSES_PER_BATCH)
-    ]
+    batches = _batches(scorer, targets)
     work = _on_cluster(scorer, batches, scheduler) if scheduler else _here(scorer, batches, jobs)
     outcomes: list[Outcome] = []
     with closing(work):
@@ -45,13 +39,33 @@ def score_all(
     return sorted(outcomes, key=lambda outcome: outcome.target)
 
 
+def _batches(scorer: ClassScorer, targets: list[int]) -> list[_Batch]:
+    """Small contexts share a batch, and one with many classes is spread over several."""
+    by_context = defaultdict(list)
+    for target in targets:
+        by_context[scorer.context_of(target)].append(target)
+    batches: list[_Batch] = []
+    rows = 0
+    for context, together in by_context.items():
+        size = scorer.size_of(context)
+        for start in range(0, len(together), CLASSES_PER_BATCH):
+            part = together[start : start + CLASSES_PER_BATCH]
+            rows += size * len(part)
+            if batches and rows <= ROWS_PER_BATCH and len(batches[-1]) < CLASSES_PER_BATCH:
+                batches[-1] += part
+            else:
+                batches.append(part)
+                rows = size * len(part)
+    return batches
+
+
 def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[list[Outcome]]:
     if jobs == 1:
-        yield from (scorer.score(*batch) for batch in batches)
+        yield from map(scorer.score, batches)
         return
     threads = ThreadPoolExecutor(jobs)
     try:
-        yield from threads.map(lambda batch: scorer.score(*batch), batches)
+        yield from threads.map(scorer.score, batches)
     finally:
         threads.shutdown(cancel_futures=True)
 
@@ -69,7 +83,7 @@ def _on_cluster(
             (shared,) = client.scatter([scorer], broadcast=True, hash=False)
             waiting = as_completed(loop=client.loop)
             for batch in batches:
-                waiting.add(client.submit(ClassScorer.score, shared, *batch, pure=False))
+                waiting.add(client.submit(ClassScorer.score, shared, batch, pure=False))
             yield from (future.result() for future in waiting)
     except (OSError, ValueError, CancelledError, KilledWorker) as error:
         raise OntolokiError(f"the Dask cluster at {address} failed: {error}") from error

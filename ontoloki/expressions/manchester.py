@@ -3,6 +3,7 @@
 import re
 
 from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value
+from ontoloki.memo import Memo
 from ontoloki.names import Names
 from ontoloki.vocabulary import STRING, XSD, Literal
 
@@ -19,24 +20,20 @@ _BARE_LITERALS = {
 
 
 class ManchesterWriter:
-    """Remembers the text of each condition, for writing many rules over the same names."""
+    """Remembers the text of each expression, for writing many rules over the same names."""
 
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._conditions: dict[Expression, str] = {}
+        self.text = Memo(self._text).__getitem__
+        self._bracketed = Memo(self._operand).__getitem__
 
-    def text(self, expression: Expression) -> str:
-        if isinstance(expression, (And, Or)):
-            word = " and " if isinstance(expression, And) else " or "
-            return word.join(map(self._bracketed, expression.operands))
-        text = self._conditions.get(expression)
-        if text is None:
-            text = self._conditions[expression] = self._condition(expression)
-        return text
-
-    def _condition(self, expression: Named | Value | Some | Range | Not) -> str:
+    def _text(self, expression: Expression) -> str:
         names = self._names
         match expression:
+            case And(operands):
+                return " and ".join(map(self._bracketed, operands))
+            case Or(operands):
+                return " or ".join(map(self._bracketed, operands))
             case Named(iri):
                 return _name(iri, names)
             case Value(property, value, inverse):
@@ -59,7 +56,7 @@ class ManchesterWriter:
             case Not(operand):
                 return f"not {self._bracketed(operand)}"
 
-    def _bracketed(self, expression: Expression) -> str:
+    def _operand(self, expression: Expression) -> str:
         text = self.text(expression)
         return text if isinstance(expression, Named) else f"({text})"
 

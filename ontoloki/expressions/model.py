@@ -7,7 +7,15 @@ from msgspec import Struct
 from ontoloki.vocabulary import NOTHING, THING, Literal
 
 
-class _Node(Struct, frozen=True, gc=False, omit_defaults=True, tag=str.lower, tag_field="op"):
+class _Node(
+    Struct,
+    frozen=True,
+    cache_hash=True,
+    gc=False,
+    omit_defaults=True,
+    tag=str.lower,
+    tag_field="op",
+):
     pass
 
 
@@ -129,7 +137,7 @@ def count_conditions(expression: Expression) -> int:
     """How many tests a reader has to follow."""
     if isinstance(expression, (And, Or)):
         return sum(map(count_conditions, expression.operands))
-    return int(expression not in (EVERYTHING, NO_INSTANCE))
+    return int(type(expression) is not Named or expression not in (EVERYTHING, NO_INSTANCE))
 
 
 def is_closed_world(expression: Expression) -> bool:

@@ -23,7 +23,8 @@ from scipy.sparse import csr_array
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, pairs_of, relation
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE
+from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Matrix
+from ontoloki.slicing import count_flags
 
 
 class Trees:
@@ -74,7 +75,7 @@ class Masks:
     ) -> None:
         """`classes` has the class that each flag tests, or -1; `own`, if at the instance."""
         self._trees, self._allowed = trees, allowed
-        self._typed = np.flatnonzero(classes >= 0)
+        self._typed = (classes >= 0).nonzero()[0]
         self._classes, self._own = classes[self._typed], own[self._typed]
         self._by_roots: dict[bytes, NDArray[np.uint8]] = {}
         allowed[self._typed[self._own]] &= MAY_HOLD
@@ -102,12 +103,12 @@ class OwnTypes:
     """Settles the types of the instance itself, which `Masks` lets hold but never be negated."""
 
     def __init__(
-        self, kb: KnowledgeBase, trees: Trees, rows: Numbers, flags: csr_array, *, negation: bool
+        self, kb: KnowledgeBase, trees: Trees, rows: Numbers, matrix: Matrix, *, negation: bool
     ) -> None:
-        """`flags` has the rows of the context, and a column for each type."""
+        """`matrix` has the rows of the context, and its first columns are the types."""
         self._members, self._trees = kb.members, trees
-        self._flags, self._negation = flags, negation
-        self._order = np.argsort(rows)
+        self._matrix, self._negation = matrix, negation
+        self._order = np.argsort(rows).astype(np.int32)
         self._sorted = rows[self._order]
         self._holds_context: dict[int, bool] = {}
 
@@ -116,7 +117,7 @@ class OwnTypes:
         if not allowed.any():
             return
         members = self._order[_among(row_of(self._members, target), self._sorted)[1]]
-        holders = np.bincount(self._flags[members].indices, minlength=len(allowed))
+        holders = count_flags(self._matrix, members)[: len(allowed)]
         allowed[holders == 0] = 0
         if self._negation and any(map(self._covers, self._trees.roots(target).tolist())):
             # One member that has the sibling class too is a mistake, and no licence.

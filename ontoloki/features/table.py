@@ -1,26 +1,27 @@
 """Flatten a knowledge base into a table in which each column equals a class expression."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from ontoloki.account import Notice
 from ontoloki.expressions.model import Expression, Not
 from ontoloki.features.flags import FlagBuilder, Flags, Test
 from ontoloki.features.giveaways import Masks, OwnTypes, Trees
 from ontoloki.features.measures import MAX_NEIGHBOUR_MEASURES, Measure, measures_of, scales_of
-from ontoloki.features.paths import Links, Step, used_columns
+from ontoloki.features.paths import Links, Step
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition, matrix_of
+from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition, Matrix
+from ontoloki.memo import Memo
 from ontoloki.names import Resolver
 from ontoloki.settings import Settings
+from ontoloki.slicing import select
 
 MAX_PATHS = 5000
 
@@ -35,39 +36,35 @@ class FeatureTable:
     measures: Sequence[Measure]
     trees: Trees
     notices: tuple[Notice, ...]
-    _expressions: dict[int, Expression] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.flags.matrix.shape[1] + len(self.measures)
 
-    def flag(self, column: int) -> Expression:
-        if column not in self._expressions:
-            self._expressions[column] = self.flags.expression(column, self.kb)
-        return self._expressions[column]
+    @cached_property
+    def flag(self) -> Callable[[int], Expression]:
+        return Memo(partial(self.flags.expression, kb=self.kb)).__getitem__
 
     def for_context(self, rows: Numbers) -> Callable[[int], TargetView]:
         """Slice these instances, in this order, once for all targets that share the context."""
-        flags, used = used_columns(self.flags.matrix[rows])
-        support = np.bincount(flags.indices, minlength=len(used))
-        kept = np.flatnonzero((support >= self.settings.min_support) & (support < len(rows)))
-        columns = used[kept]
-        # Types come first in a row, so a row with any other fact ends in one.
-        lasts = flags.indices[flags.indptr[1:][flags.indptr[1:] > flags.indptr[:-1]] - 1]
-        first_fact = np.searchsorted(used, self._own_type_count)
-        is_only_presence = support[kept] == np.count_nonzero(lasts >= first_fact)
+        table, least = self.flags.matrix, self.settings.min_support
+        slots = np.zeros(table.shape[1], np.int32)
+        flags, columns = select(self._starts, table.indices, rows, least, slots)
         measures, values = self._varying(rows)
-        flags = flags[:, kept]
-        matrix = matrix_of(flags, values)
-        allowed_for = self.masks(rows, flags, columns, values, np.flatnonzero(is_only_presence))
+        matrix = Matrix(*flags, values)
+        holders = matrix.column_starts[1:] - matrix.column_starts[:-1]
+        is_only_presence = holders == np.count_nonzero(self._has_fact[rows])
+        allowed_for = self.masks(rows, matrix, columns, is_only_presence.nonzero()[0])
+        numbers, flag, flag_count = columns.data, self.flag, len(columns)
 
         def expression(condition: Condition) -> Expression:
-            position = condition.column - len(columns)
-            if position < 0:
-                held = self.flag(int(columns[condition.column]))
+            column, negated, cut = condition
+            if column < flag_count:
+                held = flag(numbers[column])
             else:
+                position = column - flag_count
                 measure, is_upper = measures[position // 2], bool(position % 2)
-                held = measure.expression(values[position], condition.cut, is_upper=is_upper)
-            return Not(held) if condition.negated else held
+                held = measure.expression(values[position], cut, is_upper=is_upper)
+            return Not(held) if negated else held
 
         return lambda target: TargetView(
             matrix=matrix, allowed=allowed_for(target), expression=expression
@@ -76,17 +73,16 @@ class FeatureTable:
     def masks(
         self,
         rows: Numbers,
-        flags: csr_array,
+        matrix: Matrix,
         columns: Numbers,
-        values: NDArray[np.float64],
         presence: Sequence[int] | NDArray[np.intp] = (),
     ) -> Callable[[int], NDArray[np.uint8]]:
-        """What each target may read of a slice: these flags, then measures with these values.
+        """What each target may read of a slice, whose flags are these columns of the table.
 
         The flags in `presence` hold for every row with any fact. Their negation would make a
         pattern out of the instances about which nothing is known.
         """
-        negation = "negation" in self.settings.features
+        negation, values = "negation" in self.settings.features, matrix.measures
         allowed = np.full(len(columns) + len(values), MAY_HOLD | MAY_NEGATE * negation, np.uint8)
         if len(values):
             # Where each row has one value, the twin measure says the opposite in an open world.
@@ -95,10 +91,10 @@ class FeatureTable:
         allowed[np.asarray(presence, np.intp)] = MAY_HOLD
         classes, own = self._types
         masks = Masks(self.trees, allowed, classes[columns], own[columns])
-        type_count = int(np.searchsorted(columns, self._own_type_count))
+        type_count = int(columns.searchsorted(self._own_type_count))
         if not type_count:
             return masks.allowed
-        types = OwnTypes(self.kb, self.trees, rows, flags[:, :type_count], negation=negation)
+        types = OwnTypes(self.kb, self.trees, rows, matrix, negation=negation)
 
         def allowed_for(target: int) -> NDArray[np.uint8]:
             allowed = masks.allowed(target)
@@ -116,6 +112,18 @@ class FeatureTable:
                 measures.append(measure)
                 values.append(twins)
         return measures, np.concatenate(values)
+
+    @cached_property
+    def _starts(self) -> NDArray[np.int64]:
+        return self.flags.matrix.indptr.astype(np.int64)
+
+    @cached_property
+    def _has_fact(self) -> NDArray[np.bool_]:
+        """Types come first in a row, so a row with any other fact ends in one."""
+        starts, columns = self._starts, self.flags.matrix.indices
+        has_fact = starts[1:] > starts[:-1]
+        has_fact[has_fact] = columns[starts[1:][has_fact] - 1] >= self._own_type_count
+        return has_fact
 
     @cached_property
     def _own_type_count(self) -> int:

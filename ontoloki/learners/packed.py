@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled
+from ontoloki.compiled import compiled, variable
 from ontoloki.matrix import Clauses, Condition, Matrix
+from ontoloki.slicing import has_flag
 
 PackedRules = NDArray[np.float64]
 """One line a condition, in order of rule and clause, with these fields."""
@@ -27,15 +28,21 @@ def pack(rules: Sequence[Clauses]) -> PackedRules:
 
 
 def unpack(packed: PackedRules, rule: int) -> Clauses:
+    first, end = packed[:, RULE].searchsorted((rule, rule + 1)).tolist()
+    _, numbers, columns, negations, cuts = packed[first:end].T.tolist()
+    if not (any(negations) or any(cuts)) and len(set(numbers)) == len(numbers):
+        return tuple(map(_flag_alone, map(int, columns)))
     clauses: dict[float, tuple[Condition, ...]] = {}
-    for _, clause, column, negated, cut in packed[packed[:, RULE] == rule].tolist():
-        clauses[clause] = clauses.get(clause, ()) + _conditions(column, negated, cut)
+    for number, column, negated, cut in zip(numbers, columns, negations, cuts, strict=True):
+        test = () if column == _ANY_ROW else (Condition(int(column), bool(negated), cut + 0.0),)
+        clauses[number] = clauses.get(number, ()) + test
     return tuple(clauses.values())
 
 
 @lru_cache(maxsize=1 << 16)
-def _conditions(column: float, negated: float, cut: float) -> tuple[Condition, ...]:
-    return () if column == _ANY_ROW else (Condition(int(column), bool(negated), cut + 0.0),)
+def _flag_alone(column: int) -> tuple[Condition, ...]:
+    """Most rules are a long list of these."""
+    return () if column == _ANY_ROW else (Condition(column),)
 
 
 @compiled
@@ -48,9 +55,7 @@ def match(
     to end, with the position at which each clause's rows start and the last one's end.
     """
     flags = len(matrix.column_starts) - 1
-    predicted = np.empty(len(folds), np.bool_)
-    for row in range(len(folds)):
-        predicted[row] = False
+    predicted = np.zeros(len(folds), np.bool_)
     matched, size = np.empty(len(folds), np.int32), 0
     starts, clauses = np.empty(len(packed) + 1, np.int64), 0
     starts[0] = end = 0
@@ -73,6 +78,11 @@ def match(
             for position in range(size):
                 larger[position] = matched[position]
             matched = larger
+        if rule != whole and rarest >= 0 and end == first + 1:
+            for entry in range(matrix.column_starts[rarest], matrix.column_starts[rarest + 1]):
+                holder = np.uint32(matrix.column_rows[np.uint64(entry)])
+                predicted[holder] |= folds[holder] == rule
+            continue
         for step in range(length):
             row = matrix.column_rows[matrix.column_starts[rarest] + step] if rarest >= 0 else step
             holds = rule == whole or folds[row] == rule
@@ -83,14 +93,7 @@ def match(
                 if column >= flags:
                     present = matrix.measures[column - flags, row] >= packed[line, CUT]
                 elif not present:
-                    low, high = matrix.row_starts[row], matrix.row_starts[row + 1]
-                    while low < high:
-                        middle = (low + high) >> 1
-                        present |= matrix.row_columns[middle] == column
-                        if matrix.row_columns[middle] < column:
-                            low = middle + 1
-                        else:
-                            high = middle
+                    present = has_flag(matrix, variable(row), column)
                 holds = present != (packed[line, NEGATED] != 0)
                 line += 1
             if holds and rule == whole:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from ontoloki.bridge import Floats, Posterior, fit_moments, standardised_moments
 from ontoloki.learners.covering.cuts import round_between
-from ontoloki.learners.covering.pool import count_flags
 from ontoloki.learners.covering.quality import kappa
 from ontoloki.learners.packed import PackedRules, pack
 from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition
 from ontoloki.problem import Problem, Sample, Samples
+from ontoloki.slicing import count_flags
 
 MOST_CANDIDATES = 48
 MOST_CLAUSES = 64
@@ -88,7 +88,9 @@ def _association(hits: Floats, false_hits: Floats, members: float, total: float)
 
 def _flags(problem: Problem, sample: Sample, total: float) -> list[tuple[float, Condition]]:
     """The flags that bear most on the class, each after minus its strength."""
-    hits, false_hits = count_flags(problem.matrix, sample)
+    strata = np.split(sample.rows, [sample.members, sample.members + sample.near])
+    hits, near, far = (count_flags(problem.matrix, rows).astype(np.float64) for rows in strata)
+    false_hits = near * sample.near_weight + far * sample.far_weight
     columns = np.flatnonzero(hits + false_hits >= problem.min_support)
     hits = hits[columns]
     strength = _association(hits, false_hits[columns], sample.members, total)

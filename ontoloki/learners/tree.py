@@ -12,13 +12,22 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
 
-from ontoloki.compiled import compiled
+from ontoloki.compiled import compiled, variable
 from ontoloki.learners.covering.cuts import round_between
-from ontoloki.learners.covering.pool import build_pool, count_flags, weight_at
+from ontoloki.learners.covering.layout import (
+    FAR,
+    MEMBERS,
+    NO_ROW,
+    empty_census,
+    has_place,
+    lay_out,
+    recount,
+)
+from ontoloki.learners.covering.pool import build_pool, choose_flags, totals_of
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.learners.packed import PackedRules, pack
 from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Clauses, Condition
-from ontoloki.problem import Problem, Sample, Samples
+from ontoloki.problem import Problem, Samples
 
 MOST_DEPTH = 20
 LEAST_FLAGS = 48
@@ -37,8 +46,8 @@ def fit_tree(problem: Problem, samples: Samples) -> PackedRules:
     start = random.get_state()
     rules: list[Clauses] = []
     with config_context(skip_parameter_validation=True):
-        for sample in samples.unpacked():
-            flags, table, labels, weights = _compact(flags_only, sample, measures)
+        for index, members in enumerate(samples.bounds[:, 1].tolist()):
+            flags, table, labels, weights = _compact(flags_only, samples.only(index), measures)
             if not table.shape[1]:
                 rules.append(())
                 continue
@@ -47,7 +56,7 @@ def fit_tree(problem: Problem, samples: Samples) -> PackedRules:
             tree = DecisionTreeRegressor(
                 max_depth=MOST_DEPTH,
                 min_weight_fraction_leaf=min(0.5, (problem.min_support - 0.5) / weights.sum()),
-                min_impurity_decrease=0.002 * sample.members / weights.sum(),
+                min_impurity_decrease=0.002 * members / weights.sum(),
                 random_state=random,
             )
             # A tree cannot look at a missing value, so it is told that the value is very low.
@@ -74,19 +83,22 @@ def _distinct_measures(problem: Problem) -> tuple[_Floats, list[tuple[Condition,
 
 @compiled
 def _compact(
-    problem: Problem, sample: Sample, measures: _Floats
+    problem: Problem, sample: Samples, measures: _Floats
 ) -> tuple[NDArray[np.int32], _Floats, _Floats, _Floats]:
     """The distinct flags worth a look, then the table, labels and weights of distinct rows."""
-    count = len(sample.rows)
-    counts = count_flags(problem.matrix, sample)
-    most = max(LEAST_FLAGS, CELLS // count)
-    pool = build_pool(problem, sample, counts, float(problem.min_support), most)
+    count, totals = sample.bounds[0, 3] - sample.bounds[0, 0], totals_of(sample, variable(0))
+    layout = lay_out(problem.matrix, sample)
+    census, strata = empty_census(problem.matrix, layout), layout.strata[0]
+    recount(problem.matrix, layout, strata, census)
+    uses, most = np.empty((1, census.counts.shape[1]), np.uint8), max(LEAST_FLAGS, CELLS // count)
+    choose_flags(problem, census, totals, float(problem.min_support), most, uses[0])
+    pool = build_pool(problem, layout, uses)
     chosen, seen = [0][:0], {np.uint64(0)}
-    for condition in range(2, pool.size):
+    for condition in range(2, pool.first_cut):
         digest, bits = np.uint64(1), pool.bits[:, condition]
         for word in range(len(bits)):
             if pool.negated[condition]:
-                bits[word] = pool.everything[word] & ~bits[word]
+                bits[word] = ~bits[word]
             digest = _mixed(digest, bits[word])
         if digest not in seen:
             seen.add(digest)
@@ -96,19 +108,22 @@ def _compact(
     labels, weights = np.zeros(count), np.zeros(count)
     lines = {np.uint64(0): 0}
     lines.clear()
-    for position in range(count):
-        line, place = len(lines), pool.places[position]
-        digest = np.uint64(position + 1 if len(measures) else 1 + (position < sample.members))
+    for place, row in enumerate(layout.rows):
+        if row == NO_ROW:
+            continue
+        line, is_member = len(lines), has_place(strata[MEMBERS], place)
+        digest = np.uint64(place + 1 if len(measures) else 1 + is_member)
         for slot, condition in enumerate(chosen):
             bit = pool.bits[place >> 6, condition] >> np.uint64(place & 63) & np.uint64(1)
             table[line, slot] = bit
             if bit:
                 digest = _mixed(digest, np.uint64(slot) << np.uint64(32))
         for measure in range(len(measures)):
-            table[line, len(chosen) + measure] = measures[measure, sample.rows[position]]
+            table[line, len(chosen) + measure] = measures[measure, row]
         line = lines.setdefault(digest, line)
-        labels[line] = position < sample.members
-        weights[line] += weight_at(sample, position)
+        weight = totals.far_weight if has_place(strata[FAR], place) else totals.near_weight
+        labels[line] = is_member
+        weights[line] += 1.0 if is_member else weight
     flags = np.array([pool.columns[condition] for condition in chosen], np.int32)
     return flags, table[: len(lines)], labels[: len(lines)], weights[: len(lines)]
 

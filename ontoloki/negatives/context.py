@@ -4,12 +4,14 @@ Rows picked for resembling the members are unusually rich in features, which wou
 pure noise score well. So features play no part here.
 """
 
+from collections.abc import Callable
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import Numbers, pairs_of
 from ontoloki.kb.taxonomy import row_of
 
 LEAST_OTHERS = 10
@@ -21,8 +23,6 @@ class Contexts:
 
     def __init__(self, kb: KnowledgeBase, seed: int) -> None:
         self._members = kb.members
-        self._ancestors = kb.taxonomy.ancestors
-        self.sizes = np.diff(kb.members.indptr)
         salt = seed.to_bytes(4, "big")
         digests = bytearray()
         for position in range(kb.instance_count):
@@ -30,26 +30,35 @@ class Contexts:
         self._order = np.argsort(np.frombuffer(digests, ">u8"), kind="stable").astype(np.int32)
         self._places = np.empty_like(self._order)
         self._places[self._order] = np.arange(kb.instance_count)
+
+        sizes, ancestors = np.diff(kb.members.indptr), kb.taxonomy.ancestors
         # The smallest ancestor wins and, of two with the same members, the lower.
-        depths = np.diff(self._ancestors.indptr)
-        self._preference = np.argsort(np.lexsort((-depths, self.sizes)))
+        preferred = np.lexsort((-np.diff(ancestors.indptr), sizes))
+        classes, above = pairs_of(ancestors)
+        needed = sizes + np.maximum(LEAST_OTHERS, sizes / MEMBERS_PER_OTHER)
+        is_roomy, best = sizes[above] >= needed[classes], np.full(len(sizes), len(sizes))
+        np.minimum.at(best, classes[is_roomy], np.argsort(preferred)[above[is_roomy]])
+        self.sizes: list[int] = sizes.tolist()
+        choices: list[int | None] = [*preferred.tolist(), None]
+        self._contexts = [choices[rank] for rank in best.tolist()]
 
     def of(self, target: int) -> int | None:
         """The smallest ancestor with enough non-members; None stands for all instances."""
-        above, members = row_of(self._ancestors, target), self.sizes[target]
-        roomy = above[self.sizes[above] - members >= max(LEAST_OTHERS, members / MEMBERS_PER_OTHER)]
-        return int(roomy[self._preference[roomy].argmin()]) if len(roomy) else None
+        return self._contexts[target]
 
-    def places(self, context: int | None) -> NDArray[np.int32]:
-        """Where the context's instances stand in the order of the hash, rising."""
+    def rows(self, context: int | None) -> Numbers:
         if context is None:
-            return np.arange(len(self._order), dtype=np.int32)
-        return np.sort(self._places[row_of(self._members, context)])
+            return self._order
+        return self._order.take(np.sort(self._places.take(row_of(self._members, context))))
 
-    def instances(self, places: NDArray[np.int32]) -> NDArray[np.int32]:
-        return self._order[places]
+    def labeller(self, rows: Numbers) -> Callable[[int], NDArray[np.bool_]]:
+        """For a class within these rows, which of them are its members."""
+        positions = np.zeros(len(self._order), np.int32)
+        positions[rows] = np.arange(len(rows), dtype=np.int32)
 
-    def is_member(self, target: int, places: NDArray[np.int32]) -> NDArray[np.bool_]:
-        found = np.zeros(len(places), dtype=bool)
-        found[places.searchsorted(self.places(target))] = True
-        return found
+        def is_member(target: int) -> NDArray[np.bool_]:
+            found = np.zeros(len(rows), dtype=bool)
+            found[positions.take(row_of(self._members, target))] = True
+            return found
+
+        return is_member

@@ -4,23 +4,27 @@ Sampling sees one training fold, never the test rows. Rows come in the order of 
 the first few of any kind are a random sample of that kind.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled, variable
-from ontoloki.heap import pop, rank, settle
+from ontoloki.compiled import compiled, inner, variable
 from ontoloki.matrix import MAY_HOLD
 from ontoloki.problem import Problem, Samples
+from ontoloki.slicing import count_flags
+from ontoloki.sorting import sort_falling
 
 MOST_MEMBERS = 1500
 LEAST_NEAR = 450
 LEAST_RANDOM = 150
 CANDIDATES_PER_NEIGHBOUR = 8
+GRADES = 512
 TYPICAL_LIFT = 2.0
 """A flag is typical of the members if it is this many times as common among them."""
 
 
-@compiled
+@inner
 def _nearest(
     problem: Problem,
     members: NDArray[np.int32],
@@ -36,52 +40,54 @@ def _nearest(
     """
     matrix = problem.matrix
     flags = len(matrix.column_starts) - 1
-    profile = np.empty(flags, np.float64)
+    hits, profile = count_flags(matrix, members), np.zeros(flags)
+    keys, columns, size = np.empty(2 * flags), np.empty(2 * flags, np.int32), variable(0)
+    profile_size, reach = 0.0, 0
     for column in range(flags):
-        profile[column] = 0
-    for row in members:
-        for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
-            profile[matrix.row_columns[entry]] += 1
-    keys, columns, size = np.empty(flags, np.float64), np.empty(flags, np.int32), variable(0)
-    profile_size = 0.0
-    for column in range(flags):
-        if profile[column]:
-            typical = problem.allowed[column] & MAY_HOLD and profile[column] >= problem.min_support
-            profile[column] = profile[column] / len(members) if typical else 0.0
+        if hits[column] >= problem.min_support and problem.allowed[column] & MAY_HOLD:
+            profile[column] = hits[column] / len(members)
             holders = matrix.column_starts[column + 1] - matrix.column_starts[column]
             keys[size], columns[size] = profile[column] * len(is_open) / holders, column
+            reach += holders * (keys[size] > TYPICAL_LIFT)
             size += keys[size] > TYPICAL_LIFT
             profile_size += profile[column]
-    settle(keys, columns, size, size // 2)
 
     room = min(len(folds), CANDIDATES_PER_NEIGHBOUR * len(out))
+    if room < min(reach, len(folds)):
+        sort_falling(keys, columns, size)
     candidates, found = np.empty(room, np.int32), variable(0)
-    while size and found < room:
-        size = pop(keys, columns, size)
-        column = columns[size]
+    for position in range(size):
+        column = columns[position]
         for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
-            row = matrix.column_rows[entry]
-            if is_open[row] and folds[row] != fold:
-                is_open[row], candidates[found] = False, row
-                found += 1
-                if found == room:
-                    break
+            if found == room:
+                break
+            row = np.uint32(matrix.column_rows[np.uint64(entry)])
+            is_new = is_open[row] & (folds[row] != fold)
+            is_open[row] ^= is_new
+            candidates[np.uint64(found)] = row
+            found += is_new
 
-    spare = max(0, found - len(out))
-    if spare:
-        similarity = np.empty(found, np.float64)
-        for position in range(found):
-            row, shared, own = candidates[position], 0.0, 0
-            for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
-                shared += profile[matrix.row_columns[entry]]
-                own += problem.allowed[matrix.row_columns[entry]] & MAY_HOLD
-            similarity[position] = shared / (own + profile_size - shared)
-        rank(similarity, candidates, found, len(out))
-        for position in range(spare):
+    # Similarities are graded and not sorted, since the order of those that are taken is of no use.
+    grades, tallies = np.zeros(found, np.int32), np.zeros(GRADES + 1, np.int32)
+    for position in range(found if found > len(out) else 0):
+        row, shared, own = candidates[position], 0.0, 0
+        for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
+            held = np.uint32(matrix.row_columns[np.uint64(entry)])
+            shared += profile[held]
+            own += problem.allowed[held] & MAY_HOLD
+        grades[position] = GRADES * math.sqrt(shared / (own + profile_size - shared))
+        tallies[grades[position]] += 1
+    least, left, taken = GRADES if found > len(out) else 0, len(out), 0
+    while least and tallies[least] < left:
+        left, least = left - tallies[least], least - 1
+    for position in range(found):
+        left -= grades[position] == least
+        if grades[position] > least or (grades[position] == least and left >= 0):
+            out[taken] = candidates[position]
+            taken += 1
+        else:
             is_open[candidates[position]] = True
-    for position in range(found - spare):
-        out[position] = candidates[spare + position]
-    return found - spare
+    return taken
 
 
 @compiled
@@ -90,13 +96,11 @@ def draw_samples(
 ) -> Samples:
     """One sample for each fold, without that fold's rows, and one for the whole context."""
     is_member, rows_in_all = problem.is_member, len(folds)
-    held_out = np.empty((fold_count + 1, 2), np.int64)
-    for fold in range(fold_count + 1):
-        held_out[fold, 0] = held_out[fold, 1] = 0
+    held_out = np.zeros(2 * fold_count + 2, np.int32)
     all_members, member_count = np.empty(rows_in_all, np.int32), 0
     is_open = np.empty(rows_in_all, np.bool_)
     for row in range(rows_in_all):
-        held_out[folds[row], int(is_member[row])] += 1
+        held_out[np.uint32(2 * folds[row] + is_member[row])] += 1
         all_members[member_count] = row
         member_count += is_member[row]
         is_open[row] = not is_member[row]
@@ -111,13 +115,14 @@ def draw_samples(
     bounds = np.empty((fold_count + 1, 4), np.int64)
     weights = np.empty((fold_count + 1, 2), np.float64)
     for fold in range(fold_count + 1):
-        members, others = member_count - held_out[fold, 1], rows_in_all - member_count
-        others -= held_out[fold, 0]
+        members, others = member_count - held_out[2 * fold + 1], rows_in_all - member_count
+        others -= held_out[2 * fold]
         start = end
         for row in all_members[:member_count]:
-            if folds[row] != fold and end - start < most_members:
-                rows[end] = row
-                end += 1
+            if end - start == most_members:
+                break
+            rows[np.uint64(end)] = row
+            end += folds[np.uint32(row)] != fold
         taken = end - start
         near_room, far_room = max(LEAST_NEAR, 3 * taken // 2), max(LEAST_RANDOM, taken // 2)
         near, far = 0, others
@@ -130,12 +135,12 @@ def draw_samples(
         end += near
         row, wanted = 0, end + far
         while end < wanted:
-            rows[end] = row
-            end += is_open[row] and folds[row] != fold
+            rows[np.uint64(end)] = row
+            end += is_open[np.uint64(row)] & (folds[np.uint64(row)] != fold)
             row += 1
         for row in rows[start + taken : start + taken + near]:
             is_open[row] = True
         bounds[fold, 0], bounds[fold, 1], bounds[fold, 2], bounds[fold, 3] = start, taken, near, end
         weights[fold, 0] = taken / members
         weights[fold, 1] = taken / members * (others - near) / far
-    return Samples(rows[:end], bounds, weights)
+    return Samples(rows[:end], bounds, weights, folds)

@@ -48,7 +48,7 @@ class Confusion(_Record, frozen=True, kw_only=True):
         return self.members_matched / self.members
 
 
-class Clause(_Record, frozen=True, kw_only=True):
+class Clause(_Record, frozen=True):
     """One way to satisfy a rule, with the instances of the context that it matches."""
 
     text: str

@@ -31,9 +31,9 @@ class Footprint(NamedTuple):
 
 
 def footprint_of(trial: Trial) -> Footprint:
-    hits = int(np.count_nonzero(trial.predicted & trial.is_member))
-    matched = trial.rows[trial.predicted]
-    return Footprint(trial.target, trial.context, len(trial.rows), matched, hits, trial.score)
+    task, hits = trial.task, trial.held_out.members_matched
+    matched = task.rows.compress(trial.predicted)
+    return Footprint(task.target, task.context, len(task.rows), matched, hits, trial.score)
 
 
 def confusable_caveats(
@@ -69,13 +69,16 @@ def _confusable_siblings(
         for parent in row_of(kb.taxonomy.parents, footprint.target).tolist() or [-1]:
             families.setdefault((parent, footprint.context), []).append(footprint)
     marks = np.zeros(kb.instance_count, dtype=np.uint8)
-    found: dict[int, set[int]] = {}
+    pairs: dict[frozenset[int], tuple[Footprint, Footprint]] = {}
     for family in families.values():
-        for first in family:
+        for first in family if len(family) > 1 else ():
             for second in _worth_comparing(kb, first, family, sizes, marks):
-                if _are_confused(kb, first, second, marks):
-                    found.setdefault(first.target, set()).add(second.target)
-                    found.setdefault(second.target, set()).add(first.target)
+                pairs.setdefault(frozenset((first.target, second.target)), (first, second))
+    found: dict[int, set[int]] = {}
+    for first, second in pairs.values():
+        if _are_confused(kb, first, second, marks):
+            found.setdefault(first.target, set()).add(second.target)
+            found.setdefault(second.target, set()).add(first.target)
     return {target: sorted(siblings) for target, siblings in found.items()}
 
 
@@ -110,10 +113,10 @@ def _are_confused(
 ) -> bool:
     """Whether both rules treat the members of only one class like those of only the other."""
     ours, theirs = row_of(kb.members, first.target), row_of(kb.members, second.target)
-    sets = ours, theirs, first.matched, second.matched
+    sets = [each.astype(np.intp) for each in (ours, theirs, first.matched, second.matched)]
     for bit, instances in enumerate(sets):
         marks[instances] |= 1 << bit
-    own = [seen[seen & 3 != 3] for seen in (marks[ours], marks[theirs])]
+    own = [seen[seen & 3 != 3] for seen in (marks[sets[0]], marks[sets[1]])]
     for instances in sets:
         marks[instances] = 0
     # Classes that share most of their members overlap, which is another matter.
@@ -122,7 +125,9 @@ def _are_confused(
         for only, members in zip(own, (ours, theirs), strict=True)
     ):
         return False
-    our_rule, their_rule = ([np.mean(only & bit > 0) for only in own] for bit in (4, 8))
+    our_rule, their_rule = (
+        [int(np.count_nonzero(only & bit)) / len(only) for only in own] for bit in (4, 8)
+    )
     return max(our_rule[0] - our_rule[1], their_rule[1] - their_rule[0]) < _MOST_SEPARATION
 
 

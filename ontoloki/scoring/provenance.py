@@ -1,6 +1,9 @@
 """Say when a rule may only repeat how memberships were made, and how it fits a definition."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +13,7 @@ from ontoloki.expressions.model import (
     NO_INSTANCE,
     Expression,
     Named,
+    Or,
     Range,
     Some,
     Value,
@@ -20,8 +24,9 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.kb.extension import Extensions, node_number
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.provenance import accession, is_signature
+from ontoloki.kb.provenance import Provenance, accession, is_signature
 from ontoloki.kb.taxonomy import row_of
+from ontoloki.memo import Memo
 from ontoloki.results.records import Caveat
 from ontoloki.wording import counted
 
@@ -31,18 +36,35 @@ TELLING_SHARE = 0.25
 _EXAMPLES = 3
 
 
-def caveats_for(
-    kb: KnowledgeBase, target: int, context: int | None, rule: Expression
-) -> list[Caveat]:
-    """What the source of a class's members, and its definition, say about this rule."""
-    members = len(row_of(kb.members, target))
-    caveats = list(_from_definition(kb, target, members))
-    if rule not in (EVERYTHING, NO_INSTANCE):
-        caveats += _from_features(kb, target, members, rule)
-        # What is annotated to a class need not satisfy its definition: a protein is no process.
-        if target in kb.definitions and target not in kb.relations:
-            caveats += _against_definition(kb, target, context, rule)
-    return caveats
+class _Tested(NamedTuple):
+    """A value that a rule tests for."""
+
+    property: str
+    accession: str
+    is_cited: bool
+    is_signature: bool
+
+
+class Caveats:
+    """Finds the caveats of many rules over one knowledge base."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb, self._tested = kb, Memo(partial(_identified_values, kb))
+
+    def of(self, target: int, context: int | None, rule: Expression) -> list[Caveat]:
+        """What the source of a class's members, and its definition, say about this rule."""
+        kb = self._kb
+        members = len(row_of(kb.members, target))
+        caveats = list(_from_definition(kb, target, members))
+        if rule not in (EVERYTHING, NO_INSTANCE):
+            if kb.provenance:
+                parts = rule.operands if isinstance(rule, Or) else (rule,)
+                tested = list(chain.from_iterable(map(self._tested.__getitem__, parts)))
+                caveats += _from_features(kb, kb.provenance, target, members, tested)
+            # What is annotated to a class need not satisfy its definition: a protein is no process.
+            if target in kb.definitions and target not in kb.relations:
+                caveats += _against_definition(kb, target, context, rule)
+        return caveats
 
 
 def _from_definition(kb: KnowledgeBase, target: int, members: int) -> Iterator[Caveat]:
@@ -56,20 +78,17 @@ def _from_definition(kb: KnowledgeBase, target: int, members: int) -> Iterator[C
 
 
 def _from_features(
-    kb: KnowledgeBase, target: int, members: int, rule: Expression
+    kb: KnowledgeBase, provenance: Provenance, target: int, members: int, tested: list[_Tested]
 ) -> Iterator[Caveat]:
-    if kb.provenance is None:
-        return
-    tested = list(_tested_values(kb, rule))
-    accessions = [accession(value) for _, value in tested]
-    citing = len(kb.provenance.citing(accessions, row_of(kb.taxonomy.descendants, target)))
-    predicted = int(kb.provenance.from_signatures[target])
+    cited = [value for value in tested if value.is_cited]
+    below = row_of(kb.taxonomy.descendants, target)
+    citing = len(provenance.citing([value.accession for value in cited], below))
+    predicted = int(provenance.from_signatures[target])
     if citing >= TELLING_SHARE * members:
-        cited = kb.provenance.accessions
-        about = {p for (p, _), name in zip(tested, accessions, strict=True) if name in cited}
+        about = {value.property for value in cited}
         how = f"{citing:,} of the {members:,} members were annotated from a value in the rule"
     elif predicted >= TELLING_SHARE * members and (
-        about := {property for property, value in tested if is_signature(value)}
+        about := {value.property for value in tested if value.is_signature}
     ):
         how = (
             f"{predicted:,} of the {members:,} members were annotated only by prediction from"
@@ -82,6 +101,14 @@ def _from_features(
         " were made; to find out, evaluate again with --evidence-code experimental."
     )
     yield Caveat(kind="inferred_from_features", message=message, about=tuple(sorted(about)))
+
+
+def _identified_values(kb: KnowledgeBase, rule: Expression) -> list[_Tested]:
+    cited = kb.provenance.accessions if kb.provenance else {}
+    return [
+        _Tested(property, accession(value), accession(value) in cited, is_signature(value))
+        for property, value in _tested_values(kb, rule)
+    ]
 
 
 def _tested_values(kb: KnowledgeBase, rule: Expression) -> Iterator[tuple[str, str]]:

@@ -10,11 +10,22 @@ from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import EVERYTHING, Expression, Named, all_of
 from ontoloki.features.simplify import Simplifier
 from ontoloki.features.view import TargetView
-from ontoloki.heap import rank
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.learners.packed import match, pack
+from ontoloki.matrix import Clauses
 from ontoloki.results.records import Clause, Confusion
 from ontoloki.scoring.folds import Validation, confusion_of
+from ontoloki.sorting import sort_falling
+
+NUMBER, MEMBERS, OTHERS, NEW_MEMBERS, START, END = range(6)
+
+
+class ClauseRows(NamedTuple):
+    """The rows that each clause matches."""
+
+    table: NDArray[np.int64]
+    """A line for each clause, with the fields above. START and END are positions in `rows`."""
+    rows: NDArray[np.int32]
 
 
 class ShownRule(NamedTuple):
@@ -22,6 +33,11 @@ class ShownRule(NamedTuple):
     tree: Expression
     clauses: tuple[Clause, ...]
     fitted: Confusion
+    conditions: Clauses
+    """The same clauses, as a learner would put them."""
+    tests: tuple[tuple[Expression, ...], ...]
+    """Each of those conditions as an expression."""
+    matches: ClauseRows
 
 
 class RuleWriter:
@@ -40,8 +56,9 @@ class RuleWriter:
         clauses, rows, starts = validation.clauses, validation.clause_rows, validation.clause_starts
         while True:
             table, matched = _broadest_first(rows, starts, is_member)
-            counts = table.tolist()
-            clauses = tuple(tuple(sorted(clauses[line[0]])) for line in counts)
+            numbers, *counts = table[:, :START].T.tolist()
+            ordered = map(clauses.__getitem__, numbers)
+            clauses = tuple([each if len(each) < 2 else tuple(sorted(each)) for each in ordered])
             simple = self._simplifier.rule(clauses, view.expression)
             if simple.clauses == clauses:
                 break
@@ -53,11 +70,11 @@ class RuleWriter:
         return ShownRule(
             text(all_of([genus, simple.tree])),
             simple.tree,
-            tuple(
-                Clause(text=text(part), tree=part, members=members, others=others, new_members=new)
-                for part, (_, members, others, new) in zip(simple.parts, counts, strict=True)
-            ),
+            tuple(map(Clause, map(text, simple.parts), simple.parts, *counts)),
             confusion_of(matched, is_member),
+            clauses,
+            simple.tests,
+            ClauseRows(table, rows),
         )
 
 
@@ -65,29 +82,28 @@ class RuleWriter:
 def _broadest_first(
     rows: NDArray[np.int32], starts: NDArray[np.int64], is_member: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """Each clause's number, members, others and new members; and the rows that any matches.
+    """The table of `ClauseRows`, and the rows that any clause matches.
 
     A clause whose members all fit broader ones could only add false matches, and is left out.
     """
     count = len(starts) - 1
-    members, order = np.empty(count, np.float64), np.empty(count, np.int32)
+    members, order = np.zeros(2 * count), np.empty(2 * count, np.int32)
     for clause in range(count):
-        members[clause], order[clause] = 0, clause
+        order[clause] = clause
         for entry in range(starts[clause], starts[clause + 1]):
             members[clause] += is_member[rows[entry]]
-    rank(members, order, count, count)
-    matched = np.empty(len(is_member), np.bool_)
-    for row in range(len(matched)):
-        matched[row] = False
-    table, kept = np.empty((count, 4), np.int64), 0
-    for place in range(count - 1, -1, -1):
+    sort_falling(members, order, count)
+    matched = np.zeros(len(is_member), np.bool_)
+    table, kept = np.empty((count, END + 1), np.int64), 0
+    for place in range(count):
         start, end, new = starts[order[place]], starts[order[place] + 1], 0
         for entry in range(start, end):
-            new += is_member[rows[entry]] and not matched[rows[entry]]
+            new += is_member[rows[entry]] & (not matched[rows[entry]])
         if new:
             for entry in range(start, end):
                 matched[rows[entry]] = True
-            table[kept, 0], table[kept, 1] = order[place], members[place]
-            table[kept, 2], table[kept, 3] = end - start - members[place], new
+            table[kept, NUMBER], table[kept, START], table[kept, END] = order[place], start, end
+            table[kept, MEMBERS], table[kept, OTHERS] = members[place], end - start - members[place]
+            table[kept, NEW_MEMBERS] = new
             kept += 1
     return table[:kept], matched

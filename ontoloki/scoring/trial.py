@@ -1,17 +1,20 @@
 """What cross-validating one class leaves behind, for the steps that explain it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.features.view import TargetView
-from ontoloki.matrix import Clauses
+from ontoloki.problem import Problem
+from ontoloki.results.records import Confusion
+from ontoloki.scoring import statistics
+from ontoloki.scoring.folds import Validation
+from ontoloki.scoring.rules import RuleWriter, ShownRule
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Trial:
-    """One class under one learner. Arrays run over the rows of the context."""
+class Task(NamedTuple):
+    """One class among the rows of its context."""
 
     target: int
     context: int | None
@@ -19,14 +22,25 @@ class Trial:
     rows: NDArray[np.int32]
     """The instance in each row."""
     view: TargetView
-    is_member: NDArray[np.bool_]
+    problem: Problem
+
+
+class Trial(NamedTuple):
+    """One class under one learner."""
+
+    task: Task
     predicted: NDArray[np.bool_]
     """For each row, the answer of the rule that was trained without its fold."""
+    held_out: Confusion
     score: float
     p_value: float
     """Before the correction across classes."""
-    clauses: Clauses
+    rule: ShownRule
     """The rule fitted to all rows."""
-    clause_rows: NDArray[np.int32]
-    """The rows that each clause matches, end to end."""
-    clause_starts: NDArray[np.int64]
+
+
+def trial_of(task: Task, validation: Validation, writer: RuleWriter) -> Trial:
+    counts = validation.held_out
+    rule = writer.write(validation, task.view, task.problem.is_member, task.context)
+    score, p_value = statistics.kappa(counts), statistics.p_value(counts)
+    return Trial(task, validation.predicted, counts, score, p_value, rule)

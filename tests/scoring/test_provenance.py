@@ -2,7 +2,7 @@ import pytest
 
 import ontoloki
 from ontoloki.expressions.model import Value
-from ontoloki.scoring.provenance import caveats_for
+from ontoloki.scoring.provenance import Caveats
 
 ONTOLOGY = "format-version: 1.2\n\n[Term]\nid: GO:1\n\n[Term]\nid: GO:2\nis_a: GO:1\n"
 
@@ -29,6 +29,6 @@ def test_a_rule_that_tests_what_the_annotations_came_from(tmp_path, made_by, tes
     (tmp_path / "go.obo").write_text(ONTOLOGY)
     (tmp_path / "a.gaf").write_text("!gaf-version: 2.1\n" + "".join(rows))
     kb = ontoloki.load(tmp_path / "go.obo", tmp_path / "a.gaf")
-    caveats = caveats_for(kb, 0, None, Value("http://example.org/has", kb.names.expand(tested)))
+    caveats = Caveats(kb).of(0, None, Value("http://example.org/has", kb.names.expand(tested)))
     assert [caveat.kind for caveat in caveats] == ["inferred_from_features"] * is_flagged
     assert all("4 of the 5 members" in caveat.message for caveat in caveats)

@@ -1,15 +1,77 @@
-"""Move the cut of each measure in a rule to its best place, and make it a round number."""
+"""Cut measures where a sample's members lie, then move each cut in a rule to its best place."""
 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled, variable
-from ontoloki.heap import rank
+from ontoloki.compiled import compiled, inlined, inner, variable
 from ontoloki.learners.covering.broad import Slots, cover
-from ontoloki.learners.covering.pool import Pool, signed, tally, weight_at
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Bits, Layout, has_place
+from ontoloki.learners.covering.pool import CUTS, Fold, Pool, tally
 from ontoloki.learners.covering.quality import kappa
-from ontoloki.problem import Problem, Sample
+from ontoloki.matrix import MAY_HOLD, MAY_NEGATE
+from ontoloki.problem import Problem
+from ontoloki.sorting import sort_falling
+
+MEMBERS_FOR_CUTS = 48
+
+Floats = NDArray[np.float64]
+
+
+@inner
+def signed_measures(problem: Problem, layout: Layout, pool: Pool) -> Floats:
+    """Each measure and negation that is allowed, by place, turned to hold for greater values.
+
+    Each is given CUTS conditions of the pool, from `first_cut` on.
+    """
+    measures, flags = problem.matrix.measures, len(problem.matrix.column_starts) - 1
+    signed, count = np.empty((2 * len(measures), len(layout.rows)), np.float64), 0
+    for use in (MAY_HOLD, MAY_NEGATE):
+        sign = -1.0 if use == MAY_NEGATE else 1.0
+        for measure in range(len(measures)):
+            if problem.allowed[flags + measure] & use:
+                for place, row in enumerate(layout.rows):
+                    value = math.nan if row == NO_ROW else measures[measure, row]
+                    signed[count, place] = sign * (-math.inf if math.isnan(value) else value)
+                for condition in range(CUTS * count, CUTS * count + CUTS):
+                    pool.columns[pool.first_cut + condition] = flags + measure
+                    pool.negated[pool.first_cut + condition] = use == MAY_NEGATE
+                count += 1
+    return signed[:count]
+
+
+@inlined
+def _mark(bits: Bits, condition: int, values: Floats, cut: float) -> None:
+    for word in range(len(bits)):
+        passed = np.uint64(0)
+        for bit in range(64):
+            passed |= np.uint64(values[np.uint64(64 * word + bit)] >= cut) << np.uint64(bit)
+        bits[word, condition] = passed
+
+
+@inner
+def place_cuts(signed: Floats, members: Bits, pool: Pool, usable: NDArray[np.bool_]) -> int:
+    """Cut each measure at quantiles of the members, where a rare class needs it; count the cuts."""
+    known, order = np.empty(2 * MEMBERS_FOR_CUTS), np.empty(2 * MEMBERS_FOR_CUTS, np.int32)
+    count = 0
+    for line, values in enumerate(signed):
+        size, lowest, first = variable(0), math.inf, pool.first_cut + CUTS * line
+        for place in range(64 * len(members)):
+            if has_place(members, place) and values[place] > -math.inf:
+                lowest = min(lowest, values[place])
+                if size < MEMBERS_FOR_CUTS:
+                    known[size], order[size] = values[place], size
+                    size += 1
+        sort_falling(known, order, size)
+        for step in range(CUTS if size else 0):
+            cut = known[size - 1 - step * size // CUTS] if step else lowest
+            pool.cuts[first + step] = cut
+            if not step or cut > pool.cuts[first + step - 1]:
+                _mark(pool.bits, first + step, values, cut)
+                usable[first + step] = True
+                count += 1
+    return count
 
 
 @compiled
@@ -31,50 +93,47 @@ def round_between(low: float, high: float) -> float:
     return high
 
 
-@compiled
-def settle_cuts(problem: Problem, sample: Sample, pool: Pool, clauses: Slots) -> None:
-    bits, everything = pool.bits, pool.everything
-    members, others, _ = tally(pool, everything)
+@inner
+def settle_cuts(signed: Floats, pool: Pool, fold: Fold, clauses: Slots) -> None:
+    """Give each cut in these clauses the round number with which the rule does best."""
+    bits, strata, totals = pool.bits, fold.strata, fold.totals
+    anyway, at_stake = np.empty(len(bits), np.uint64), np.empty(len(bits), np.uint64)
+    values, places = np.empty(128 * len(bits)), np.empty(128 * len(bits), np.int32)
     for entry in range(clauses.size):
-        condition = clauses[entry // clauses.shape[1], entry % clauses.shape[1]]
-        if math.isnan(pool.cuts[condition]):
+        condition = variable(clauses[entry // clauses.shape[1], entry % clauses.shape[1]])
+        if condition < pool.first_cut:
             continue
-        measure = problem.matrix.measures[pool.columns[condition] - len(problem.allowed)]
-        negated = pool.negated[condition]
+        measure = signed[(condition - pool.first_cut) // CUTS]
 
         # The rows at stake are those that the rule matches only if this condition holds.
-        anyway, at_most = np.empty(len(everything), np.uint64), np.empty(len(everything), np.uint64)
-        for word in range(len(everything)):
-            bits[word, condition] = everything[word]
-        cover(bits, clauses, at_most)
-        for word in range(len(everything)):
+        for word in range(len(bits)):
+            bits[word, condition] = strata[MEMBERS, word] | strata[NEAR, word] | strata[FAR, word]
+        cover(bits, clauses, at_stake)
+        for word in range(len(bits)):
             bits[word, condition] = 0
         cover(bits, clauses, anyway)
-        values = np.empty(len(sample.rows), np.float64)
-        positions, size = np.empty(len(sample.rows), np.int32), variable(0)
-        for position in range(len(sample.rows)):
-            word, shift = pool.places[position] >> 6, np.uint64(pool.places[position] & 63)
-            values[size] = signed(measure[sample.rows[position]], negated)
-            positions[size] = position
-            if (at_most[word] & ~anyway[word]) >> shift & np.uint64(1):
-                size += values[size] > -math.inf
-        rank(values, positions, size, size)
+        for word in range(len(bits)):
+            at_stake[word] &= ~anyway[word]
+        size = variable(0)
+        for place in range(len(measure)):
+            values[size], places[size] = measure[place], place
+            size += has_place(at_stake, place) and measure[place] > -math.inf
+        sort_falling(values, places, size)
 
-        hits, false_hits, _ = tally(pool, anyway)
+        hits, false_hits, _ = tally(fold, anyway)
         best, low, high = -math.inf, -math.inf, pool.cuts[condition]
-        for at in range(size - 1, -1, -1):
-            if positions[at] < sample.members:
-                hits += 1
-            else:
-                false_hits += weight_at(sample, variable(positions[at]))
-            score = kappa(hits, false_hits, members, others)
-            if (not at or values[at - 1] < values[at]) and score > best:
-                best, low, high = score, values[at - 1] if at else -math.inf, values[at]
+        for at in range(size):
+            place = variable(places[at])
+            hits += has_place(strata[MEMBERS], place)
+            false_hits += has_place(strata[NEAR], place) * totals.near_weight
+            false_hits += has_place(strata[FAR], place) * totals.far_weight
+            score = kappa(hits, false_hits, totals.members, totals.others)
+            below = values[at + 1] if at + 1 < size else -math.inf
+            if below < values[at] and score > best:
+                best, low, high = score, below, values[at]
 
         # A negation holds strictly above its signed cut, and anything else from the cut on.
+        negated = pool.negated[condition]
         cut = -round_between(-high, -low) if negated else round_between(low, high)
         pool.cuts[condition] = cut
-        for position in range(len(sample.rows)):
-            value, place = signed(measure[sample.rows[position]], negated), pool.places[position]
-            if value > cut or (value == cut and not negated):
-                bits[place >> 6, condition] |= np.uint64(1) << np.uint64(place & 63)
+        _mark(bits, condition, measure, np.nextafter(cut, math.inf) if negated else cut)

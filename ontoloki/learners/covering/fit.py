@@ -5,28 +5,33 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, compiled, variable
+from ontoloki.compiled import borrowing, compiled, inlined, variable
 from ontoloki.learners.covering.broad import (
+    MOST_CLAUSES,
     MOST_CONDITIONS,
     NEARLY_DONE,
     Slots,
     best_single,
     broad_rule,
     cover,
+    scratch_for,
 )
-from ontoloki.learners.covering.cuts import settle_cuts
-from ontoloki.learners.covering.narrow import add_flags
+from ontoloki.learners.covering.cuts import place_cuts, settle_cuts, signed_measures
+from ontoloki.learners.covering.layout import MEMBERS, empty_census, lay_out, recount
+from ontoloki.learners.covering.narrow import Shortlist, flags_alone, flags_beside
 from ontoloki.learners.covering.pool import (
     ALWAYS,
     NEVER,
+    Fold,
     Pool,
     build_pool,
-    count_flags,
+    choose_flags,
+    mark_usable,
     tally,
-    weight_at,
+    totals_of,
 )
 from ontoloki.learners.packed import CLAUSE, COLUMN, CUT, FIELDS, NEGATED, RULE, PackedRules
-from ontoloki.problem import Problem, Sample, Samples
+from ontoloki.problem import Problem, Samples
 
 MOST_FLAGS = 1000
 BROAD_SHARE = 0.06
@@ -46,84 +51,84 @@ def fit_oner(problem: Problem, samples: Samples) -> PackedRules:
 
 @compiled
 def _fit(problem: Problem, samples: Samples, single: bool) -> PackedRules:
-    weights = np.empty(len(problem.is_member), np.float64)
-    for row in range(len(weights)):
-        weights[row] = 0
-    packed, size = np.empty((256, FIELDS), np.float64), variable(0)
-    for index in range(len(samples.bounds)):
-        rows = samples.rows[samples.bounds[index, 0] : samples.bounds[index, 3]]
-        members, near = samples.bounds[index, 1], samples.bounds[index, 2]
-        sample = Sample(rows, members, near, samples.weights[index, 0], samples.weights[index, 1])
-        counts = count_flags(problem.matrix, sample)
-        least = max(2.0, float(problem.min_support), 0.0 if single else BROAD_SHARE * members)
-        pool = build_pool(problem, sample, counts, least, variable(MOST_FLAGS))
-        if single:
-            clauses, narrow = best_single(pool), pool.columns[:0]
-            settle_cuts(problem, sample, pool, clauses)
-        else:
-            clauses, narrow = _cover_members(problem, sample, pool, counts, least, weights)
+    """For each sample: broad clauses and then narrow ones, or narrow ones alone if those do better.
 
-        if size + clauses.size + len(narrow) > len(packed):
-            larger = np.empty((4 * (size + clauses.size + len(narrow)), FIELDS), np.float64)
-            for line in range(size):
-                for field in range(FIELDS):
-                    larger[line, field] = packed[line, field]
-            packed = larger
-        size = _pack(pool, clauses, narrow, index, packed, size)
+    The narrow ones alone come first, for all samples, since those tell which bitsets are needed.
+    """
+    matrix, count, support = problem.matrix, len(samples.bounds), float(problem.min_support)
+    layout = lay_out(matrix, samples)
+    census, flags = empty_census(matrix, layout), len(matrix.column_starts) - 1
+    members = 0
+    for is_member in problem.is_member:
+        members += is_member
+    uses = np.empty((count, flags), np.uint8)
+    narrow = np.empty((count, min(flags, members)), np.int32)
+    lengths, rivals = np.zeros(count, np.int32), np.empty(count, np.float64)
+    marks = np.empty(len(problem.is_member), np.uint8)
+    shortlist = Shortlist(np.empty(2 * flags, np.int32), np.empty(2 * flags), marks)
+    leasts = np.empty(count, np.float64)
+    for index in range(count):
+        totals = totals_of(samples, index)
+        leasts[index] = max(2.0, support, 0.0 if single else BROAD_SHARE * totals.members)
+        recount(matrix, layout, layout.strata[index], census)
+        choose_flags(problem, census, totals, leasts[index], variable(MOST_FLAGS), uses[index])
+        if not single:
+            alone = flags_alone(problem, census, totals, samples.folds, index, shortlist)
+            lengths[index], rivals[index] = alone
+            for position in range(lengths[index]):
+                narrow[index, position] = shortlist.flags[position]
+
+    pool = build_pool(problem, layout, uses)
+    signed, work = signed_measures(problem, layout, pool), scratch_for(pool.bits)
+    usable, counts = np.empty(len(pool.cuts), np.bool_), np.empty((3, len(pool.cuts)), np.int32)
+    room = np.empty((2 * MOST_CLAUSES, MOST_CONDITIONS), np.int32)
+    packed, size = np.empty((count * (room.size + narrow.shape[1]), FIELDS)), variable(0)
+    for index in range(count):
+        totals, strata = totals_of(samples, index), layout.strata[index]
+        choices = 2 + mark_usable(pool, uses[index], usable)
+        if len(signed):
+            choices += place_cuts(signed, strata[MEMBERS][: layout.member_words], pool, usable)
+        fold = Fold(
+            pool.bits,
+            pool.negated,
+            pool.first_cut,
+            usable,
+            math.log(choices),
+            strata,
+            layout.member_words,
+            totals,
+            counts,
+        )
+        if single:
+            best_single(fold, work, room)
+            first, end = 0, 1
+        else:
+            first, end = broad_rule(fold, work, leasts[index], support, rivals[index], room)
+        clauses = room[first:end]
+        if len(signed):
+            settle_cuts(signed, pool, fold, clauses)
+        taken = narrow[index][: lengths[index]]
+        cover(pool.bits, clauses, work.rows)
+        hits, false_hits, _ = tally(fold, work.rows)
+        if not single and 2 * hits < totals.members and _only_flags(pool, clauses):
+            clauses = clauses[:0]
+        elif not single:
+            for stratum in range(3):
+                for word in range(len(work.rows)):
+                    strata[stratum, word] &= ~work.rows[word]
+            recount(matrix, layout, strata, census)
+            after, score = flags_beside(problem, census, totals, hits, false_hits, shortlist)
+            saved = max(0, len(taken) - after - len(clauses)) * (support > 1)
+            slack = MOST_BREVITY if score > NEARLY_DONE else min(BREVITY * saved, MOST_BREVITY)
+            if score + slack >= rivals[index]:
+                taken = shortlist.flags[:after]
+            else:
+                clauses = clauses[:0]
+        size = _pack(pool, clauses, taken, index, packed, size)
     return packed[:size]
 
 
-@compiled
-def _cover_members(
-    problem: Problem,
-    sample: Sample,
-    pool: Pool,
-    counts: NDArray[np.float64],
-    least: float,
-    weights: NDArray[np.float64],
-) -> tuple[Slots, NDArray[np.int32]]:
-    """Broad clauses and then narrow ones, or narrow ones alone if those do better.
-
-    `weights` is scratch space for each row of the context, and is all zero before and after.
-    """
-    matrix, rows = problem.matrix, sample.rows
-    members, others, _ = tally(pool, pool.everything)
-    for position in range(len(rows)):
-        weights[rows[position]] = weight_at(sample, position)
-    spare = np.empty(counts.shape, np.float64)
-    for side in range(2):
-        for column in range(counts.shape[1]):
-            spare[side, column] = counts[side, column]
-    narrow, rival = add_flags(problem, weights, spare, members, others, 0.0, 0.0)
-
-    clauses = broad_rule(pool, least, float(problem.min_support), rival)
-    settle_cuts(problem, sample, pool, clauses)
-    covered = np.empty(len(pool.everything), np.uint64)
-    cover(pool.bits, clauses, covered)
-    hits, false_hits, _ = tally(pool, covered)
-    if 2 * hits < members and _only_flags(pool, clauses):
-        clauses = clauses[:0]
-    else:
-        for position in range(len(rows)):
-            row, place = rows[position], pool.places[position]
-            weights[row] = weight = abs(weights[row])
-            if covered[place >> 6] >> np.uint64(place & 63) & np.uint64(1):
-                weights[row], side = -weight, int(position >= sample.members)
-                for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
-                    counts[side, matrix.row_columns[entry]] -= weight
-        after, score = add_flags(problem, weights, counts, members, others, hits, false_hits)
-        saved = max(0, len(narrow) - len(after) - len(clauses)) * (problem.min_support > 1)
-        slack = MOST_BREVITY if score > NEARLY_DONE else min(BREVITY * saved, MOST_BREVITY)
-        if score + slack >= rival:
-            narrow = after
-        else:
-            clauses = clauses[:0]
-    for position in range(len(rows)):
-        weights[rows[position]] = 0
-    return clauses, narrow
-
-
-@borrowing
+@inlined
 def _only_flags(pool: Pool, clauses: Slots) -> bool:
     """Whether these clauses say nothing that narrow ones cannot."""
     for clause in range(len(clauses)):
@@ -131,7 +136,7 @@ def _only_flags(pool: Pool, clauses: Slots) -> bool:
         for slot in range(MOST_CONDITIONS if clauses[clause, 0] != NEVER else 0):
             condition = clauses[clause, slot]
             length += condition != ALWAYS
-            if length > 1 or pool.negated[condition] or not math.isnan(pool.cuts[condition]):
+            if length > 1 or pool.negated[condition] or condition >= pool.first_cut:
                 return False
     return True
 
@@ -149,7 +154,7 @@ def _pack(
             else:
                 condition = clauses[clause, slot]
                 column, negated = pool.columns[condition], pool.negated[condition]
-                cut = 0.0 if math.isnan(pool.cuts[condition]) else pool.cuts[condition]
+                cut = pool.cuts[condition]
             out[size, RULE], out[size, CLAUSE], out[size, COLUMN] = rule, clause, column
             out[size, NEGATED], out[size, CUT] = negated, 0 - cut if negated else cut
             size += 1

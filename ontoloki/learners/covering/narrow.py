@@ -1,113 +1,181 @@
 """Add single flags to a rule, the most precise first, while its expected kappa rises."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, compiled, variable
-from ontoloki.heap import pop, settle
+from ontoloki.compiled import borrowing, inlined, variable
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Census
+from ontoloki.learners.covering.pool import counted
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
-from ontoloki.matrix import MAY_HOLD
-from ontoloki.problem import Problem
-
-Floats = NDArray[np.float64]
+from ontoloki.matrix import MAY_HOLD, Matrix
+from ontoloki.problem import Problem, Totals
+from ontoloki.sorting import sort_falling
 
 LEAST_CLUSTERING = 0.6
 """In standard errors."""
 SUSPICION = 3.0
 LEAST_SHARE = 0.04
 """Beside a perfect rule, a flag needs three times the evidence of luck and 4% of the members."""
+CREDULITY = 0.08
+"""By how much precision is overrated when one member is believed."""
+_FIXED_POINT = 1e9
+
+
+class Shortlist(NamedTuple):
+    """Working arrays: two entries for each flag, and a mark for each row."""
+
+    flags: NDArray[np.int32]
+    keys: NDArray[np.float64]
+    marks: NDArray[np.uint8]
 
 
 @borrowing
-def _members_cluster(problem: Problem, counts: Floats, share: float) -> bool:
+def _members_cluster(allowed: NDArray[np.uint8], counts: NDArray[np.int32], totals: Totals) -> bool:
     """Whether rows that share a flag agree on membership more often than chance would have it.
 
     Each flag gives a standard score over its pairs of rows. If together they say nothing, the
     best of them are only the luckiest, and a rule of them would be noise.
     """
-    total, tests = 0.0, 0
+    share, total, tests = totals.members / (totals.members + totals.others), 0, 0
     for column in range(counts.shape[1]):
-        hits, false_hits = counts[0, column], counts[1, column]
+        hits, false_hits = counted(counts, column, totals)
         rows = hits + false_hits
-        if problem.allowed[column] & MAY_HOLD and rows >= 2:
-            pairs = (hits - rows * share) ** 2 - hits * (1 - share) ** 2 - false_hits * share**2
-            total += pairs / math.sqrt(2 * rows * (rows - 1))
-            tests += 1
-    return total >= LEAST_CLUSTERING * share * (1 - share) * math.sqrt(tests)
+        is_test = (allowed[column] & MAY_HOLD) * (rows >= 2)
+        pairs = (hits - rows * share) ** 2 - hits * (1 - share) ** 2 - false_hits * share**2
+        # Integers can be summed several at a time, and give the same sum in any order.
+        total += is_test * int(_FIXED_POINT * pairs / math.sqrt(max(2 * rows * (rows - 1), 1.0)))
+        tests += is_test
+    return total >= _FIXED_POINT * LEAST_CLUSTERING * share * (1 - share) * math.sqrt(tests)
 
 
-@compiled
-def add_flags(
-    problem: Problem,
-    weights: Floats,
-    counts: Floats,
-    members: float,
-    others: float,
-    rule_hits: float,
-    rule_false_hits: float,
-) -> tuple[NDArray[np.int32], float]:
-    """The flags to add, and the kappa to expect with them.
+@inlined
+def _uncovered(
+    matrix: Matrix, column: int, marks: NDArray[np.uint8], totals: Totals
+) -> tuple[float, float]:
+    members = near = far = 0
+    for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
+        mark = marks[np.uint32(matrix.column_rows[np.uint64(entry)])]
+        members += mark >> MEMBERS & 1
+        near += mark >> NEAR & 1
+        far += mark >> FAR
+    return float(members), near * totals.near_weight + far * totals.far_weight
 
-    `weights` is positive for the training rows that the rule leaves uncovered, and its sign turns
-    as they are covered. `counts`, from `count_flags` and over those rows, is used up.
-    """
-    hits, false_hits = counts[0], counts[1]
-    matrix, share = problem.matrix, members / (members + others)
-    score = kappa(rule_hits, rule_false_hits, members, others)
-    left, others_left = members - rule_hits, others - rule_false_hits
-    allowed, support = problem.allowed, problem.min_support
-    # The m of the m-estimate. Whoever allows clauses of one member means them to be believed.
-    caution = 1.0 if support > 1 else 0.25
-    columns, found, candidates = np.empty(len(hits), np.int32), 0, 1
-    for column in range(len(hits)):
-        usable = allowed[column] & MAY_HOLD
-        columns[found] = column
-        found += usable & (hits[column] >= support)
-        candidates += usable & (hits[column] + false_hits[column] >= support)
-    if not rule_hits and support > 1 and not _members_cluster(problem, counts, share):
-        found = 0
-    keys, size, floor = np.empty(found, np.float64), variable(0), break_even(score, share)
+
+@borrowing
+def _nominate(
+    problem: Problem, counts: NDArray[np.int32], totals: Totals, score: float, work: Shortlist
+) -> int:
+    """List the flags that by these counts would raise a kappa of `score`, most precise first."""
+    columns, keys, found = work.flags, work.keys, 0
+    for column in range(counts.shape[1]):
+        columns[np.uint64(found)] = column
+        is_supported = counts[MEMBERS, column] >= problem.min_support
+        found += problem.allowed[column] & MAY_HOLD & is_supported
+    share = totals.members / (totals.members + totals.others)
+    size, floor = variable(0), break_even(score, share)
     for position in range(found):
         column = columns[size] = columns[position]
-        keys[size] = expected_precision(hits[column], false_hits[column], share, caution)
+        hits, false_hits = counted(counts, variable(column), totals)
+        keys[size] = _promise(problem, hits, false_hits, share)
         size += keys[size] > floor
-    settle(keys, columns, size, size // 2)
+    sort_falling(keys, columns, size)
+    return size
+
+
+@inlined
+def _promise(problem: Problem, hits: float, false_hits: float, share: float) -> float:
+    """Expected precision. Whoever allows clauses of one member means them to be believed."""
+    return expected_precision(hits, false_hits, share, 1.0 if problem.min_support > 1 else 0.1)
+
+
+@borrowing
+def _add_flags(
+    problem: Problem,
+    flags: NDArray[np.int32],
+    marks: NDArray[np.uint8],
+    totals: Totals,
+    rule_hits: float,
+    rule_false_hits: float,
+    choices: int,
+) -> tuple[int, float]:
+    """Move the flags worth adding to the front; return their number, and the kappa to expect.
+
+    `marks`, as in a census, are of the rows that the rule leaves uncovered, and are used up.
+    """
+    matrix, members, others = problem.matrix, totals.members, totals.others
+    share, score = members / (members + others), kappa(rule_hits, rule_false_hits, members, others)
+    left, others_left = members - rule_hits, others - rule_false_hits
     # The more that broad clauses explain, the likelier that the members left are mistakes, and
     # the more a flag must prove that it is not the luckiest of many.
-    explained = max(score, 0.0) ** 3
-    price, least = SUSPICION * explained * math.log(candidates), LEAST_SHARE * explained * members
-
-    taken, count = np.empty(size, np.int32), 0
-    while size:
-        column = columns[0]
-        precision = expected_precision(hits[column], false_hits[column], share, caution)
-        if hits[column] >= support and precision < keys[0]:
-            keys[0] = precision
-            settle(keys, columns, size, variable(0))
+    explained, count = max(score, 0.0) ** 3, 0
+    price = SUSPICION * explained * math.log(1 + choices)
+    least = max(float(problem.min_support), LEAST_SHARE * explained * members)
+    margin = 0.0 if problem.min_support > 1 else CREDULITY
+    for column in flags:
+        hits, false_hits = _uncovered(matrix, variable(column), marks, totals)
+        precision = _promise(problem, hits, false_hits, share)
+        if (hits < least) | (precision <= break_even(score, share) + margin):
             continue
-        size = pop(keys, columns, size)
-        if hits[column] < support:
+        if price and evidence(hits, false_hits, left, others_left) < price:
             continue
-        if precision <= break_even(score, share):
-            break
-        if hits[column] < least or (
-            price and evidence(hits[column], false_hits[column], left, others_left) < price
-        ):
-            continue
-        matched = hits[column] + false_hits[column]
-        rule_hits += matched * precision
-        rule_false_hits += matched * (1 - precision)
+        rule_hits += (hits + false_hits) * precision
+        rule_false_hits += (hits + false_hits) * (1 - precision)
         score = kappa(rule_hits, rule_false_hits, members, others)
-        taken[count] = column
+        flags[count] = column
         count += 1
         for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
-            row = matrix.column_rows[entry]
-            weight = weights[row]
-            if weight > 0:
-                weights[row] = -weight
-                side = int(not problem.is_member[row])
-                for other in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
-                    counts[side, np.uint32(matrix.row_columns[np.uint64(other)])] -= weight
-    return taken[:count], score
+            marks[np.uint32(matrix.column_rows[np.uint64(entry)])] = 0
+    return count, score
+
+
+@borrowing
+def flags_alone(
+    problem: Problem,
+    census: Census,
+    sampled: Totals,
+    folds: NDArray[np.int8],
+    fold: int,
+    work: Shortlist,
+) -> tuple[int, float]:
+    """Put a rule of flags alone at the front of `work.flags`; return its length and kappa.
+
+    The sample nominates, and the whole training fold decides: a rare flag looks perfect if the
+    non-members that have it were not drawn, and its few holders cost little to read.
+    """
+    if problem.min_support > 1 and not _members_cluster(problem.allowed, census.counts, sampled):
+        return 0, 0.0
+    count, members, others = _nominate(problem, census.counts, sampled, 0.0, work), 0, 0
+    if not count:
+        return 0, 0.0
+    for row in range(len(folds)):
+        is_training, is_member = folds[row] != fold, problem.is_member[row]
+        work.marks[row] = is_training * (1 << MEMBERS if is_member else 1 << NEAR)
+        members += is_training & is_member
+        others += is_training & (not is_member)
+    totals = Totals(float(members), float(others), 1.0, 1.0)
+    return _add_flags(problem, work.flags[:count], work.marks, totals, 0.0, 0.0, variable(0))
+
+
+@borrowing
+def flags_beside(
+    problem: Problem,
+    census: Census,
+    totals: Totals,
+    hits: float,
+    false_hits: float,
+    work: Shortlist,
+) -> tuple[int, float]:
+    """As `flags_alone`, to add to broad clauses. The census is of what those leave uncovered."""
+    score, choices = kappa(hits, false_hits, totals.members, totals.others), variable(0)
+    count = _nominate(problem, census.counts, totals, score, work)
+    if not count:
+        return 0, score
+    for column in range(census.counts.shape[1]):
+        members, others = counted(census.counts, column, totals)
+        choices += problem.allowed[column] & MAY_HOLD & (members + others >= problem.min_support)
+    for row in range(len(work.marks)):
+        work.marks[row] = census.marks[row]
+    return _add_flags(problem, work.flags[:count], work.marks, totals, hits, false_hits, choices)

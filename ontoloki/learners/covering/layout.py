@@ -1,0 +1,113 @@
+"""One bit for each row that some training sample has, so that the folds can share their work.
+
+Two samples of a class differ in a fifth of their rows. So counts are moved from one to the next,
+and the bitset of a flag is made once for all.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import int64
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from ontoloki.compiled import borrowing, inlined, inner
+from ontoloki.matrix import Matrix
+from ontoloki.problem import Samples
+
+Bits = NDArray[np.uint64]
+
+MEMBERS, NEAR, FAR = range(3)
+"""The strata of a sample. All rows of one have the same weight."""
+NO_ROW = -1
+
+
+class Layout(NamedTuple):
+    rows: NDArray[np.int32]
+    """The row at each place, or NO_ROW. Members come first, and the others start on a new word."""
+    member_words: int
+    strata: Bits
+    """Samples by strata by words."""
+
+
+class Census(NamedTuple):
+    """How many of some rows have each flag."""
+
+    counts: NDArray[np.int32]
+    """Strata by flags."""
+    counted: Bits
+    """Strata by words."""
+    marks: NDArray[np.uint8]
+    """For each row of the matrix, a bit for the stratum in which it is counted."""
+
+
+def _count_bits(_context: Any, word: Any) -> Any:
+    return int64(word), lambda _target, builder, _signature, words: builder.ctpop(words[0])
+
+
+ones: Any = intrinsic(_count_bits)
+
+
+@inlined
+def has_place(bits: Bits, place: int) -> bool:
+    return bool(bits[place >> 6] >> np.uint64(place & 63) & np.uint64(1))
+
+
+@inner
+def lay_out(matrix: Matrix, samples: Samples) -> Layout:
+    bounds, count = samples.bounds, len(samples.bounds)
+    places = np.full(len(matrix.row_starts) - 1, NO_ROW, np.int32)
+    room = (min(len(places), len(samples.rows)) + 191) // 64
+    rows = np.full(64 * room, NO_ROW, np.int32)
+    found = np.zeros(count * 3 * room, np.uint64)
+    size = member_words = 0
+    for stratum in range(3):
+        # The sample of the whole context comes last, and has most of every other.
+        for index in range(count - 1, -1, -1):
+            start, members, near = bounds[index, 0], bounds[index, 1], bounds[index, 2]
+            first = start + members * (stratum > MEMBERS) + near * (stratum > NEAR)
+            end = bounds[index, 3] if stratum == FAR else start + members + near * stratum
+            for position in range(first, end):
+                row = np.uint32(samples.rows[np.uint64(position)])
+                if places[row] == NO_ROW:
+                    places[row], rows[size] = size, row
+                    size += 1
+                at = np.uint64((3 * index + stratum) * room + (places[row] >> 6))
+                found[at] |= np.uint64(1) << np.uint64(places[row] & 63)
+        if stratum == MEMBERS:
+            member_words = (size + 63) // 64
+            size = 64 * member_words
+    words = (size + 63) // 64
+    strata = np.empty((count, 3, words), np.uint64)
+    for line in range(3 * count):
+        for word in range(words):
+            strata[line // 3, line % 3, word] = found[line * room + word]
+    return Layout(rows[: 64 * words], member_words, strata)
+
+
+@inner
+def empty_census(matrix: Matrix, layout: Layout) -> Census:
+    return Census(
+        np.zeros((3, len(matrix.column_starts) - 1), np.int32),
+        np.zeros((3, len(layout.rows) // 64), np.uint64),
+        np.zeros(len(matrix.row_starts) - 1, np.uint8),
+    )
+
+
+@borrowing
+def recount(matrix: Matrix, layout: Layout, strata: Bits, census: Census) -> None:
+    """Make the census that of these rows, reading only those that come or go."""
+    for stratum in range(3):
+        counts = census.counts[stratum]
+        for word in range(strata.shape[1]):
+            wanted = strata[stratum, word]
+            changed = wanted ^ census.counted[stratum, word]
+            census.counted[stratum, word] = wanted
+            while changed:
+                lowest = changed & -changed
+                changed ^= lowest
+                row = np.uint32(layout.rows[64 * word + ones(lowest - np.uint64(1))])
+                step = 1 if wanted & lowest else -1
+                census.marks[row] ^= 1 << stratum
+                for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
+                    counts[np.uint32(matrix.row_columns[np.uint64(entry)])] += step
