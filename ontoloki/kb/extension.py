@@ -26,6 +26,8 @@ from ontoloki.vocabulary import Literal
 
 Selection = NDArray[np.bool_]
 
+_SMALL = 1000
+
 
 def extension(kb: KnowledgeBase, expression: Expression) -> NDArray[np.int32]:
     """The numbers of the instances that satisfy an expression."""
@@ -62,8 +64,17 @@ class Extensions:
         """`further` has nodes that count as members of a class besides those stated."""
         self._kb, self._further = kb, further
         self._backward: dict[str, csr_array] = {}
+        self._small: dict[Expression, NDArray[np.intp]] = {}
         self._keys: dict[str, dict[Hashable, int]] = {}
         self._scales: dict[str, NDArray[np.str_]] = {}
+
+    def numbers_of(self, expression: Expression) -> NDArray[np.intp]:
+        """The same nodes as `of`, by number. Small sets are kept, since rules share clauses."""
+        if (numbers := self._small.get(expression)) is None:
+            numbers = np.flatnonzero(self.of(expression))
+            if len(numbers) <= _SMALL:
+                self._small[expression] = numbers
+        return numbers
 
     def of(self, expression: Expression) -> Selection:
         match expression:

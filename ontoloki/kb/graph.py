@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ontoloki.kb.relations import Numbers
 from ontoloki.read.statements import Statements
-from ontoloki.vocabulary import TYPE, Literal, Term
+from ontoloki.vocabulary import TYPE, Term
 
 IRI, BLANK, LITERAL = range(3)
 Flags = NDArray[np.bool_]
@@ -110,5 +110,5 @@ class Graph:
 
 
 def _kinds(terms: list[Term]) -> NDArray[np.uint8]:
-    kinds = (LITERAL if isinstance(t, Literal) else t.startswith("_:") for t in terms)
+    kinds = (t[:2] == "_:" if isinstance(t, str) else LITERAL for t in terms)
     return np.fromiter(kinds, dtype=np.uint8, count=len(terms))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from scipy.sparse import csr_array
 from ontoloki.kb.graph import Graph
 from ontoloki.kb.relations import Numbers, distinct, gather, relation
 from ontoloki.kb.taxonomy import Taxonomy
+from ontoloki.read.collector import Memo
 from ontoloki.read.statements import Annotations
 
 _PREDICTIONS = ("IEA", "ISM", "ISS", "ISA", "ISO", "RCA", "IGC")
@@ -20,7 +22,6 @@ _SIGNATURE = re.compile(
     r"|gene3d|superfamily|prodom|sfld|unirule)[:/_]|\b(IPR\d{6}|P[FS]\d{5})\b",
     re.IGNORECASE,
 )
-_SEPARATORS = re.compile(r"[|,]")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -64,16 +65,14 @@ def read_provenance(
 ) -> Provenance:
     """`memberships` are the instances and classes of the kept rows; `typed` holds all others."""
     instances, classes = memberships
-    cells, cell_of = np.unique(rows.inferred_from[kept], return_inverse=True)
-    texts = graph.texts(cells)
+    cells = distinct(rows.inferred_from[kept])
+    texts, cell_of = graph.texts(cells), graph.positions(cells)[rows.inferred_from[kept]]
+    lists = [text.replace(",", "|").split("|") for text in texts]
     numbers: dict[str, int] = {}
-    named = [
-        (numbers.setdefault(accession(curie), len(numbers)), cell)
-        for cell, text in enumerate(texts)
-        for curie in _SEPARATORS.split(text)
-        if curie
-    ]
-    cited, citing = np.reshape(named, (-1, 2)).T
+    by_curie = Memo(lambda curie: numbers.setdefault(accession(curie), len(numbers)))
+    by_curie[""] = -1
+    cited = np.fromiter(map(by_curie.__getitem__, chain.from_iterable(lists)), np.int32)
+    citing = np.repeat(np.arange(len(cells)), list(map(len, lists)))
     in_cells = relation(cited, citing, (len(numbers), len(cells)))
     in_rows = relation(cell_of, np.arange(len(cell_of)), (len(cells), len(cell_of)))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontoloki.errors import InputError
-from ontoloki.read.collector import Collector, Memo, Tally
+from ontoloki.read.collector import Collector, Memo, Tally, numbering, plain_literal
 from ontoloki.read.curies import IDENTIFIER, Curies
 from ontoloki.read.records import Record, sheets_of
 from ontoloki.read.tables import tidy
@@ -60,6 +60,7 @@ _VERSION = re.compile(r"!\s*(gaf|gpa|gpad|gpi)-version:\s*([\d.]*\d)", re.I)
 _DATE = re.compile(r"!\s*(?:date-generated|generated|date)\s*:\s*(\d[\d/-]+)", re.I)
 _STATED_CODE = re.compile(r"go_evidence=(\w+)")
 _SAMPLE = 2000
+_BATCH = 200
 
 
 class _Layout(NamedTuple):
@@ -68,9 +69,9 @@ class _Layout(NamedTuple):
     """Database, identifier and symbol."""
     qualifier: Callable[[list[str]], tuple[str, ...]]
     """The words of the qualifier, and the aspect."""
-    term: int
+    term: Callable[[list[str]], str]
     evidence: Callable[[list[str]], str]
-    source: int
+    source: Callable[[list[str]], str]
 
 
 def _gpad_evidence(cells: list[str]) -> str:
@@ -78,11 +79,10 @@ def _gpad_evidence(cells: list[str]) -> str:
     return stated[1] if stated else cells[5]
 
 
-_GAF = _Layout(15, itemgetter(0, 1, 2), itemgetter(3, 8), 4, itemgetter(6), 7)
-_GPAD_1 = _Layout(10, lambda c: (c[0], c[1], ""), lambda c: (c[2], ""), 3, _gpad_evidence, 6)
-_GPAD_2 = _Layout(
-    10, lambda c: ("", c[0], ""), lambda c: (f"{c[1]}|{c[2]}", ""), 3, _gpad_evidence, 6
-)
+_GAF = _Layout(15, itemgetter(0, 1, 2), itemgetter(3, 8), *map(itemgetter, (4, 6, 7)))
+_GPAD_REST = itemgetter(3), _gpad_evidence, itemgetter(6)
+_GPAD_1 = _Layout(10, lambda c: (c[0], c[1], ""), lambda c: (c[2], ""), *_GPAD_REST)
+_GPAD_2 = _Layout(10, lambda c: ("", c[0], ""), lambda c: (f"{c[1]}|{c[2]}", ""), *_GPAD_REST)
 
 
 def annotation_format(path: Path) -> str | None:
@@ -107,41 +107,37 @@ def read_annotations(
         return _read_symbols(path, into, tally, curies)
     layout, least, records = _find_start(path, tally)
     meanings = _Meanings(into, tally, curies)
-    products, qualifiers = Memo(meanings.product), Memo(meanings.qualifier)
-    terms, codes = Memo(meanings.term), Memo(meanings.evidence)
-    sources = Memo(lambda text: into.numbers[Literal(text.strip())])
-    _, product, qualifier, term, evidence, source = layout
-    rows = array("i")
-    for line, cells in records:
-        if (len(cells) < least or cells[0][:1] in "!") and not _has_content(cells):
-            continue
+    products, terms, codes = Memo(meanings.product), Memo(meanings.term), Memo(meanings.evidence)
+    sources = Memo(lambda text: into.numbers[plain_literal(text.strip())])
+    qualifiers = numbering()
+    kinds = Memo(lambda cells: qualifiers[meanings.qualifier(cells)])
+    lookups = (products, kinds, terms, codes, sources)
+    columns = [array("i") for _ in lookups]
+
+    def add(rows: list[list[str]]) -> None:
+        """A column at a time, so that no Python step runs for a cell that was met before."""
+        if (width := min(map(len, rows), default=least)) < least:
+            raise ValueError(f"expected {least} columns, found {width}; the file may be truncated")
+        for column, numbers, part in zip(columns, lookups, layout[1:], strict=True):
+            column.fromlist(list(map(numbers.__getitem__, map(part, rows))))
+
+    while batch := list(islice(records, _BATCH)):
         try:
-            if len(cells) < least:
-                raise ValueError(
-                    f"expected {least} columns, found {len(cells)}; the file may be truncated"
-                )
-            relation, negated, aspect = qualifiers[qualifier(cells)]
-            rows.extend(
-                (
-                    products[product(cells)],
-                    terms[cells[term]],
-                    relation,
-                    negated,
-                    codes[evidence(cells)],
-                    aspect,
-                    sources[cells[source]],
-                    position,
-                )
-            )
-        except ValueError as error:
-            if _has_content(cells):
-                raise InputError(f"not valid {tally.format}: {error}", path, line) from None
-    block = np.frombuffer(rows, dtype=np.int32).reshape(-1, 8)
-    into.annotations.append(block)
-    tally.read = {"annotations": len(block), "gene products": len(set(products.values()))}
-    for code in sorted(meanings.unmapped):
-        count = int(np.count_nonzero(block[:, 4] == into.numbers[Literal(code)]))
-        tally.note("info", "annotations whose ECO term has no GO evidence code", code, count=count)
+            add([cells for _, cells in batch if cells[0][:1].isalpha() or _has_content(cells)])
+        except ValueError:
+            for line, cells in batch:
+                try:
+                    add([cells] if _has_content(cells) else [])
+                except ValueError as error:
+                    raise InputError(f"not valid {tally.format}: {error}", path, line) from None
+    product, kind, term, code, source = map(np.asarray, columns)
+    relation, negated, aspect = (part[kind] for part in np.array(list(qualifiers), np.int32).T)
+    file = np.full_like(term, position)
+    into.annotations.append((product, term, relation, negated, code, aspect, source, file))
+    tally.read = {"annotations": len(term), "gene products": len(set(products.values()))}
+    for eco in sorted(meanings.unmapped):
+        count = int(np.count_nonzero(code == into.numbers[Literal(eco)]))
+        tally.note("info", "annotations whose ECO term has no GO evidence code", eco, count=count)
     return None
 
 

@@ -4,7 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import count
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,21 @@ from numpy.typing import NDArray
 
 from ontoloki.account import InputFile, Notice, NoticeKind
 from ontoloki.read.statements import Annotations, Statements
-from ontoloki.vocabulary import LABEL, OWL, RDF, TYPE, Literal, Term
+from ontoloki.vocabulary import LABEL, OWL, RDF, STRING, TYPE, Literal, Term
 
 _EXAMPLES = 3
+_FIRST, _REST, _NIL = RDF + "first", RDF + "rest", RDF + "nil"
+_RESTRICTION, _ON_PROPERTY = OWL + "Restriction", OWL + "onProperty"
 
 
 def numbering(*first: Hashable) -> defaultdict[Any, int]:
     """A dictionary that numbers each key when it is first asked for."""
     return defaultdict(count(len(first)).__next__, zip(first, count()))
+
+
+def plain_literal(text: str) -> Literal:
+    """`Literal(text)`, in half the time that a named tuple's own constructor takes."""
+    return tuple.__new__(Literal, (text, STRING, ""))
 
 
 class Memo(dict):
@@ -75,8 +82,8 @@ class Collector:
         self.numbers: defaultdict[Term, int] = numbering()
         self.triples = array("i")
         """Subject, predicate and object in turn."""
-        self.annotations: list[NDArray[np.int32]] = []
-        """A block for each file, with a column for each field of `Annotations`."""
+        self.annotations: list[tuple[NDArray[np.int32], ...]] = []
+        """For each file, a column for each field of `Annotations`."""
         self.prefixes: dict[str, str] = {}
         self.fallback_labels: dict[str, str] = {}
         """For IRIs that no input turns out to label."""
@@ -84,7 +91,7 @@ class Collector:
 
     def add(self, subject: Term, predicate: str, value: Term) -> None:
         numbers = self.numbers
-        self.triples.extend((numbers[subject], numbers[predicate], numbers[value]))
+        self.triples.fromlist([numbers[subject], numbers[predicate], numbers[value]])
 
     def add_columns(self, subjects: NDArray, predicate: int, values: NDArray | int) -> None:
         block = np.empty((len(subjects), 3), dtype=np.int32)
@@ -96,20 +103,20 @@ class Collector:
 
     def node(self, *properties: tuple[str, Term]) -> str:
         """A new blank node with these predicates and values."""
-        node = self.blank()
+        node, numbers, add = self.blank(), self.numbers, self.triples.fromlist
         for predicate, value in properties:
-            self.add(node, predicate, value)
+            add([numbers[node], numbers[predicate], numbers[value]])
         return node
 
     def chain(self, items: Sequence[Term]) -> str:
         """The head of a new RDF list."""
-        head = RDF + "nil"
+        head = _NIL
         for item in reversed(items):
-            head = self.node((RDF + "first", item), (RDF + "rest", head))
+            head = self.node((_FIRST, item), (_REST, head))
         return head
 
     def restriction(self, on: Term, *properties: tuple[str, Term]) -> str:
-        return self.node((TYPE, OWL + "Restriction"), (OWL + "onProperty", on), *properties)
+        return self.node((TYPE, _RESTRICTION), (_ON_PROPERTY, on), *properties)
 
     def combination(self, operator: str, operands: Sequence[Term]) -> str:
         """A new class that is the `intersectionOf`, `unionOf` or `oneOf` these."""
@@ -128,8 +135,8 @@ class Collector:
         self._add_fallback_labels()
         self.numbers.default_factory = None
         names = [column.name for column in fields(Annotations)]
-        rows = np.concatenate([np.empty((0, len(names)), np.int32), *self.annotations])
-        columns: dict[str, Any] = dict(zip(names, rows.T.copy(), strict=True))
+        blocks = zip(np.empty((len(names), 0), np.int32), *self.annotations, strict=True)
+        columns: dict[str, Any] = dict(zip(names, map(np.concatenate, blocks), strict=True))
         columns["negated"] = columns["negated"].astype(bool)
         subjects, predicates, objects = self.rows().T.copy()
         del self.triples
@@ -147,5 +154,6 @@ class Collector:
     def _add_fallback_labels(self) -> None:
         wanted = {self.numbers[iri]: iri for iri in self.fallback_labels}
         labelled = self.rows()[self.rows()[:, 1] == self.numbers.get(LABEL, -1), 0]
-        for number in np.setdiff1d(list(wanted), labelled).tolist():
-            self.add(wanted[number], LABEL, Literal(self.fallback_labels[wanted[number]]))
+        is_labelled = np.isin(np.fromiter(wanted, np.int32), labelled, kind="table")
+        for iri in compress(wanted.values(), ~is_labelled):
+            self.add(iri, LABEL, Literal(self.fallback_labels[iri]))

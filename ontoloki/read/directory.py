@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -22,6 +23,7 @@ from ontoloki.vocabulary import (
     TYPE,
     XSD,
     Literal,
+    Term,
 )
 
 LOCAL = "urn:ontoloki:"
@@ -46,19 +48,23 @@ class Directory:
     """The terms that have been read so far, by the part that they play."""
 
     def __init__(self, into: Collector) -> None:
-        self._into, self.terms = into, list(into.numbers)
+        self._into, self._size = into, len(into.numbers)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return list(islice(self._into.numbers, self._size))
 
     @cached_property
     def individuals(self) -> Mask:
         subjects, kinds = self._pairs(TYPE)
         own = [kind for kind in np.unique(kinds) if not self._is_standard(kind)]
-        annotated = (block[:, 0] for block in self._into.annotations)
+        annotated = (block[0] for block in self._into.annotations)
         typed = subjects[np.isin(kinds, own)]
         return self._mask(typed, *annotated) | self.declared(OWL + "NamedIndividual")
 
     @cached_property
     def classes(self) -> Mask:
-        annotated = (block[:, 1] for block in self._into.annotations)
+        annotated = (block[1] for block in self._into.annotations)
         used = self._mask(*self._pairs(SUBCLASS_OF), self._pairs(TYPE)[1], *annotated)
         return used | self.declared(OWL + "Class", RDFS + "Class", SKOS + "Concept")
 
@@ -122,7 +128,7 @@ class Directory:
         return self._mask(subjects[np.isin(stated, [self._into.numbers.get(k, -1) for k in kinds])])
 
     def _mask(self, *groups: NDArray[np.int32]) -> Mask:
-        mask = np.zeros(len(self.terms), dtype=bool)
+        mask = np.zeros(self._size, dtype=bool)
         for numbers in groups:
             mask[numbers] = True
         return mask

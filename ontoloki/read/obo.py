@@ -14,10 +14,10 @@ from typing import NamedTuple
 from ontoloki.errors import InputError
 from ontoloki.names import Names
 from ontoloki.read import obo_vocabulary as obo
-from ontoloki.read.collector import Collector, Memo, Tally
+from ontoloki.read.collector import Collector, Memo, Tally, plain_literal
 from ontoloki.read.curies import escaped
 from ontoloki.read.streams import lines
-from ontoloki.vocabulary import OBO, OWL, SUBCLASS_OF, TYPE, XSD, Literal
+from ontoloki.vocabulary import OBO, OWL, SUBCLASS_OF, TYPE, XSD, Literal, Term
 
 _QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\S*)')
 _QUALIFIER = re.compile(r'(\w+)\s*=\s*"?([^",}\s]*)')
@@ -25,6 +25,8 @@ _TRAILER = re.compile(r"\s(?:\{[^\s={}]+=[^{]*\}\s*(?:!|$)|!)")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", "W": " "}
 _NOUNS = {"term": "terms", "typedef": "relations", "instance": "instances"}
+_SOME = OWL + "someValuesFrom"
+_RELATED = obo.SYNONYMS["RELATED"]
 _RELATIONAL = {"relationship", "intersection_of", "union_of", "property_value"}
 
 Clause = tuple[str, str, int]
@@ -69,6 +71,7 @@ class OboFile:
             "skipped", "owl-axioms lines in the header", count=len(self._header["owl-axioms"])
         )
         tally.version = self._setting("data-version") or self._setting("date")
+        self._default_namespace = self._setting("default-namespace")
         self._waiting: list[Stanza] = []
 
     def read_stanzas(self, relations: Relations) -> None:
@@ -155,32 +158,39 @@ class OboFile:
 
     def _describe(self, subject: str, clauses: list[Clause], links: dict[str, str]) -> list[Clause]:
         """Add the clauses that name no relation, and return the others."""
-        add, rest = self._into.add, []
-        namespace = self._setting("default-namespace")
+        numbers, add, rest = self._into.numbers, self._into.triples.fromlist, []
+        number, namespace = numbers[subject], self._default_namespace
+        term: Term
         for tag, value, line in clauses:
             if tag == "synonym":
                 text, scope = self._quoted(value, line)
-                add(subject, obo.SYNONYMS.get(scope) or obo.SYNONYMS["RELATED"], Literal(text))
-            elif tag in links:
-                if "{" not in value or not self._is_general(value):
-                    add(subject, links[tag], self._iris[self._words(value, 1, line)[0]])
+                predicate, term = obo.SYNONYMS.get(scope, _RELATED), plain_literal(text)
             elif tag in obo.TEXTS:
-                add(subject, obo.TEXTS[tag], Literal(_plain(value)))
+                predicate, term = obo.TEXTS[tag], plain_literal(_plain(value))
                 if tag == "namespace":
                     namespace = None
+            elif tag in links:
+                if self._is_general(value):
+                    continue
+                predicate, term = links[tag], self._iris[self._words(value, 1, line)[0]]
             elif tag == "def":
-                add(subject, obo.DEFINITION, Literal(self._quoted(value, line)[0]))
+                predicate, term = obo.DEFINITION, plain_literal(self._quoted(value, line)[0])
+            elif tag in obo.BOOKKEEPING:
+                continue
             elif tag == "xref":
-                add(subject, obo.XREF, Literal(_plain(value.partition(' "')[0])))
+                predicate, term = obo.XREF, plain_literal(_plain(value.partition(' "')[0]))
             elif tag == "subset":
-                add(subject, obo.SUBSET, self._iris[self._words(value, 1, line)[0]])
-            elif tag in obo.FLAGS:
-                if self._is_true(value, line):
-                    add(subject, *obo.FLAGS[tag])
-            elif tag not in obo.BOOKKEEPING:
+                predicate, term = obo.SUBSET, self._iris[self._words(value, 1, line)[0]]
+            elif tag not in obo.FLAGS:
                 rest.append((tag, value, line))
+                continue
+            elif self._is_true(value, line):
+                predicate, term = obo.FLAGS[tag]
+            else:
+                continue
+            add([number, numbers[predicate], numbers[term]])
         if namespace:
-            add(subject, obo.NAMESPACE, Literal(namespace))
+            self._into.add(subject, obo.NAMESPACE, Literal(namespace))
         return rest
 
     def _announce(self, typedef: Stanza) -> None:
@@ -253,9 +263,11 @@ class OboFile:
         self._into.add(self._iris[stanza.id], relation, literal)
 
     def _expression(self, value: str, line: int) -> str:
-        relation, *fillers = (self._iris[word] for word in self._words(value, 1, line, most=2))
+        relation, *fillers = map(self._iris.__getitem__, self._words(value, 1, line, most=2))
         if not fillers:
             return relation
+        if "{" not in value:
+            return self._into.restriction(relation, (_SOME, fillers[0]))
         qualifiers, filler = _qualifiers(value), fillers[0]
         shapes: list[tuple] = [
             (
@@ -268,13 +280,13 @@ class OboFile:
         if qualifiers.get("all_only") == "true":
             shapes.append(((OWL + "allValuesFrom", filler),))
         if not shapes or qualifiers.get("all_some") == "true":
-            shapes.append(((OWL + "someValuesFrom", filler),))
+            shapes.append(((_SOME, filler),))
         parts = [self._into.restriction(relation, *shape) for shape in shapes]
         return parts[0] if len(parts) == 1 else self._into.combination("intersectionOf", parts)
 
     def _is_general(self, value: str) -> bool:
-        general = "gci_relation" in _qualifiers(value)
-        self._tally.note("skipped", "links that hold only under a gci_relation", count=general)
+        if general := "{" in value and "gci_relation" in _qualifiers(value):
+            self._tally.note("skipped", "links that hold only under a gci_relation")
         return general
 
     def _iri(self, name: str) -> str:

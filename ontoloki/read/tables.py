@@ -99,6 +99,8 @@ def _filled(records: Iterable[Record]) -> Iterator[Row]:
 
 def tidy(cell: str) -> str:
     """One spelling for text that looks the same."""
+    if cell.isascii():
+        return cell.strip()
     cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).strip()
     return narrow if (narrow := cell.translate(_FULL_WIDTH)).isascii() else cell
 
