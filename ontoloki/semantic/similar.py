@@ -7,7 +7,7 @@ best. So the few most general classes below each of its ancestors are the only c
 import numpy as np
 
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import relation
+from ontoloki.kb.relations import distinct, gather, pairs_of, relation, spans
 from ontoloki.semantic.hierarchy import Hierarchy, links_of
 from ontoloki.semantic.information import information_of
 from ontoloki.semantic.measure import Items
@@ -17,26 +17,33 @@ Similar = tuple[tuple[str, float], ...]
 
 def most_similar(kb: KnowledgeBase, classes: Items, count: int = 5) -> dict[int, Similar]:
     """For each of `classes`, the IRIs and scores of the best others among them, best first."""
-    found: dict[int, list[tuple[str, float]]] = {int(number): [] for number in classes}
     hierarchy = Hierarchy(links_of(kb.taxonomy))
     content = information_of(kb, hierarchy).content
-    ranked = np.array(sorted(found, key=lambda number: (content[number], number)), np.int32)
+    ranked = distinct(classes)
+    ranked = ranked[np.argsort(content[ranked], kind="stable")]
     above = hierarchy.ancestors[ranked]
 
-    below = above.T.tocsr()
-    ancestor, candidate = below.nonzero()
+    ancestor, candidate = pairs_of(above.T.tocsr())
     general = (_places(ancestor) <= count) & (content[ancestor] > 0)
-    offers = relation(ancestor[general], candidate[general], below.shape)
-    seeker, ancestor = above.nonzero()
-    offer, candidate = offers[ancestor].nonzero()
-    a, b = ranked[seeker[offer]], ranked[candidate]
+    offers = relation(ancestor[general], ranked[candidate[general]], (hierarchy.size,) * 2)
+    seeker, ancestor = pairs_of(above)
+    seeker = ranked[seeker]
+    offer, b = gather(offers, ancestor)
+    a = seeker[offer]
     scores = 2 * content[ancestor[offer]] / (content[a] + content[b])
 
-    best_first = np.lexsort((b, -scores, a))
+    # An ancestor with a full offer sets a score that the best must reach, and most fall short of.
+    worst, least = np.full(len(ancestor), np.inf), np.zeros(hierarchy.size)
+    np.minimum.at(worst, offer, scores)
+    full = np.diff(offers.indptr)[ancestor] > count
+    np.maximum.at(least, seeker[full], worst[full])
+    hopeful = np.flatnonzero((scores >= least[a]) & (a != b))
+
+    best_first = hopeful[np.lexsort((b[hopeful], -scores[hopeful], a[hopeful]))]
     a, b, scores = a[best_first], b[best_first], scores[best_first]
-    _, firsts = np.unique(a.astype(np.int64) * hierarchy.size + b, return_index=True)
-    firsts = np.sort(firsts[a[firsts] != b[firsts]])
+    firsts = np.sort(np.unique(a.astype(np.int64) * hierarchy.size + b, return_index=True)[1])
     chosen = firsts[_places(a[firsts]) < count]
+    found: dict[int, list[tuple[str, float]]] = {number: [] for number in classes.tolist()}
     columns = a[chosen].tolist(), b[chosen].tolist(), scores[chosen].round(4).tolist()
     for number, other, score in zip(*columns, strict=True):
         found[number].append((kb.taxonomy.iris[other], score))
@@ -45,4 +52,5 @@ def most_similar(kb: KnowledgeBase, classes: Items, count: int = 5) -> dict[int,
 
 def _places(groups: Items) -> Items:
     """Each entry's place within its run of equal, sorted values."""
-    return (np.arange(len(groups)) - np.searchsorted(groups, groups)).astype(np.int32)
+    sizes = np.bincount(groups)
+    return spans(np.zeros_like(sizes), sizes).astype(np.int32)
