@@ -1,11 +1,10 @@
 """Write output so that a failure leaves what was there before, and text stays text."""
 
-import csv
-import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
 from pathlib import Path
 
 from ontoloki.errors import OntolokiError
@@ -51,16 +50,28 @@ def write_files(contents: Mapping[Path, str | bytes | Iterable[str]]) -> None:
 
 def tsv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A tab-separated table with one line a row, in which no cell runs as a formula."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
-    return text.getvalue()
+    return "".join(tsv_blocks(header, rows))
 
 
-def _inert(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    text = " ".join(cell.split())
-    runs = text.startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(text)
-    return "'" + text if runs else text
+def tsv_blocks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """The same in pieces. Texts recur, and `csv` would scan them again in each row."""
+    cell = _Cells({None: ""}).__getitem__
+    lines = ("\t".join(map(cell, row)) for row in chain([header], rows))
+    while block := list(islice(lines, 1000)):
+        yield "\n".join([*block, ""])
+
+
+class _Cells(dict[object, str]):
+    def __missing__(self, value: object) -> str:
+        if type(value) is float and value % 1 > 0:
+            return self.setdefault(value, str(value))
+        # Whole numbers are not kept, since 1, 1.0 and True are one key.
+        if not isinstance(value, str):
+            return str(value)
+        text = " ".join(value.split())
+        if text.startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(text):
+            text = "'" + text
+        if '"' in text:
+            text = '"' + text.replace('"', '""') + '"'
+        self[value] = text
+        return text

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -16,14 +16,15 @@ from ontoloki.api.load import load_with
 from ontoloki.errors import OntolokiError, SettingsError
 from ontoloki.exports.axioms import has_rule
 from ontoloki.exports.owl import schema_turtle
-from ontoloki.exports.predictions import Prediction, predict
+from ontoloki.exports.predictions import Column, Prediction, clause_trees, predict
 from ontoloki.exports.spellings import respelt
 from ontoloki.expressions.model import Range, Some, Value, walk
-from ontoloki.files import StrPath, tsv_text, write_files
+from ontoloki.files import StrPath, tsv_blocks, write_files
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.memory import seldom_collecting
 from ontoloki.names import Names
+from ontoloki.read.collector import Memo
 from ontoloki.read.sources import Source, read_sources
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import ClassResult
@@ -39,12 +40,17 @@ _HEADER = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Classification:
-    predictions: tuple[Prediction, ...]
-    """By instance, the most confident first."""
+    columns: Sequence[Column] = field(repr=False)
+    """The fields of `Prediction`."""
     notices: tuple[Notice, ...]
     names: Names
+
+    @cached_property
+    def predictions(self) -> tuple[Prediction, ...]:
+        """By instance, the most confident first."""
+        return tuple(map(Prediction, *map(Column.cells, self.columns)))
 
     def frame(self) -> pd.DataFrame:
         """The rows of the TSV file."""
@@ -52,13 +58,13 @@ class Classification:
 
         return pd.DataFrame(self._rows(), columns=_HEADER)
 
-    def to_tsv(self) -> str:
-        return tsv_text(_HEADER, self._rows())
+    def write(self, path: StrPath) -> None:
+        write_files({Path(path): tsv_blocks(_HEADER, self._rows())})
 
     def _rows(self) -> Iterable[tuple[object, ...]]:
-        label = cache(self.names.label)
-        for instance, iri, confidence, clause, rule_of, asserted in self.predictions:
-            yield instance, iri, confidence, label(instance), label(iri), clause, rule_of, asserted
+        cells, label = list(map(Column.cells, self.columns)), Memo(self.names.label).__getitem__
+        labels = (map(label, column.cells()) for column in self.columns[:2])
+        return zip(*cells[:3], *labels, *cells[3:], strict=True)
 
 
 @seldom_collecting()
@@ -85,8 +91,8 @@ def classify(
     rules = [result for result in learned if result.significant or has_rule(result) or all_rules]
     kb = _load(loaded, rules, sources, catalog)
     usable = [r for r in rules if {r.iri, r.context or r.iri} <= kb.taxonomy.numbers.keys()]
-    kb, variants = respelt(kb, filter(None, (rule.tree for rule in usable)))
-    predictions, unsure, unplaced = predict(kb, loaded, usable, min_confidence)
+    kb, variants = respelt(kb, clause_trees(usable))
+    columns, unsure, unplaced = predict(kb, loaded, usable, min_confidence)
 
     counts = {
         "rules that did no better than chance; see --all-rules": len(learned) - len(rules),
@@ -103,10 +109,10 @@ def classify(
         notices += [
             Notice(kind="remapped", count=len(variants), message=message, examples=examples)
         ]
-    notices += _absent_properties(kb, usable, is_fatal=not (predictions or unsure))
-    classification = Classification(predictions=predictions, notices=tuple(notices), names=kb.names)
+    notices += _absent_properties(kb, usable, is_fatal=not (len(columns[0].positions) or unsure))
+    classification = Classification(columns=columns, notices=tuple(notices), names=kb.names)
     if out is not None:
-        write_files({Path(out): classification.to_tsv()})
+        classification.write(out)
     return classification
 
 
@@ -136,7 +142,7 @@ def _absent_properties(
 ) -> list[Notice]:
     if kb.mode == "subclasses":
         return []
-    parts = (part for rule in rules if rule.tree for part in walk(rule.tree))
+    parts = (part for tree in clause_trees(rules) for part in walk(tree))
     tested = {part.property for part in parts if isinstance(part, Value | Some | Range)}
     absent = sorted(tested - {*kb.links, *kb.attributes, *kb.relations.values()})
     examples = tuple(map(kb.names.describe, absent[:5]))

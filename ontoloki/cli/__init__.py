@@ -1,5 +1,6 @@
 """The command line: one module a verb. Each imports its machinery only when it runs."""
 
+import gc
 import importlib
 from typing import Any
 
@@ -31,7 +32,10 @@ class _Verbs(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with seldom_collecting():
-                return super().invoke(ctx)
+                outcome = super().invoke(ctx)
+                # Or Python would search all that is loaded for cycles, only to exit.
+                gc.freeze()
+                return outcome
         except OntolokiError as error:
             raise _CouldNotRun(str(error)) from error
         except MemoryError as error:

@@ -28,5 +28,6 @@ def command(results: Path, files: tuple[Path, ...], out: Path, **options: Any) -
     outcome = classify(results, *files, out=out, **given(options))
     for notice in outcome.notices:
         click.echo(notice)
-    instances = counted(len({each.instance for each in outcome.predictions}), "instance")
-    click.echo(f"Wrote {counted(len(outcome.predictions), 'prediction')} for {instances} to {out}")
+    nodes = outcome.columns[0].positions
+    instances = counted(len(set(nodes.data)), "instance")
+    click.echo(f"Wrote {counted(len(nodes), 'prediction')} for {instances} to {out}")

@@ -3,7 +3,7 @@
 from typing import Literal as OneOf
 from typing import NamedTuple
 
-from ontoloki.expressions.manchester import manchester
+from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.membership import membership
 from ontoloki.expressions.model import (
     EVERYTHING,
@@ -18,7 +18,6 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.expressions.ranges import ANY_LITERAL
 from ontoloki.kb.literals import INTEGERS, meaning_of
-from ontoloki.names import Names
 from ontoloki.results.records import ClassResult, Verdict
 from ontoloki.vocabulary import XSD, Literal
 
@@ -65,14 +64,7 @@ class Axiom(NamedTuple):
     @property
     def in_owl2(self) -> bool:
         """HermiT refuses a whole file for one literal outside OWL 2, such as an xsd:date."""
-        for part in (*walk(self.left), *walk(self.right)):
-            match part:
-                case Value(_, Literal(_, datatype, "") as literal):
-                    if datatype not in _OWL2_DATATYPES or meaning_of(literal).ill_typed:
-                        return False
-                case Range(_, datatype) if datatype not in _OWL2_DATATYPES:
-                    return False
-        return True
+        return all(map(_in_owl2, (*walk(self.left), *walk(self.right))))
 
     @property
     def counts_high(self) -> bool:
@@ -87,9 +79,14 @@ class Axiom(NamedTuple):
         )
         return f"Learned by ontoloki: {figures}{caution if self.closed_world else ''}"
 
-    def text(self, names: Names) -> str:
-        """In Manchester syntax."""
-        return f"{manchester(self.left, names)} {self.keyword} {manchester(self.right, names)}"
+    def text(self, writer: ManchesterWriter) -> str:
+        return f"{writer.text(self.left)} {self.keyword} {writer.text(self.right)}"
+
+
+def _in_owl2(part: Expression) -> bool:
+    if type(part) is Value and type(value := part.value) is Literal and not value.language:
+        return value.datatype in _OWL2_DATATYPES and not meaning_of(value).ill_typed
+    return type(part) is not Range or part.datatype in _OWL2_DATATYPES
 
 
 def has_rule(result: ClassResult, *, all_rules: bool = False) -> bool:

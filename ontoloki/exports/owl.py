@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from ontoloki.exports.axioms import TOLERANCE, Axiom, axioms_of, has_rule
 from ontoloki.exports.terms import Terms, quoted, statement
 from ontoloki.expressions.model import (
-    EVERYTHING,
     And,
     Expression,
     Named,
@@ -60,6 +59,7 @@ class _Writer:
         self._term = Terms(results.names)
         self._blocks: list[str] = []
         self._declared: set[tuple[str, str]] = set()
+        self._described: dict[Expression, str] = {}
         self._tested: set[str] = set()
         self._annotated: set[str] = set()
 
@@ -96,8 +96,8 @@ class _Writer:
 
     def recall(self, classes: Iterable[ClassResult]) -> None:
         results = self._results
-        for result in classes:
-            self._nested(result.tree or EVERYTHING)
+        for tree in {clause.tree for result in classes for clause in result.clauses}:
+            self._nested(tree)
         for iri in (*results.asserted, *results.by_iri):
             self._entity(iri, "Class")
         pairs = [(child, parent) for child, above in results.parents.items() for parent in above]
@@ -171,7 +171,9 @@ class _Writer:
     def _nested(self, expression: Expression) -> str:
         if isinstance(expression, Named):
             return self._entity(expression.iri, "Class")
-        return f"[ {self._description(expression)} ]"
+        if (text := self._described.get(expression)) is None:
+            text = self._described[expression] = f"[ {self._description(expression)} ]"
+        return text
 
     def _description(self, expression: Expression) -> str:
         match expression:

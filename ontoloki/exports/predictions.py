@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +14,16 @@ from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.results.document import Results
-from ontoloki.results.records import ClassResult, Clause
+from ontoloki.results.records import ClassResult
 
 PRIOR_WEIGHT = 10
 """A clause's precision is drawn towards its rule's held-out precision as if by so many matches."""
 NEARLY_ALL = 0.8
 """A class with no rule takes in its parent's instances if it has this share of its members."""
 MAX_ROUNDS = 10
+
+_STEPS = 10_000
+"""A confidence has four decimals."""
 
 
 class Prediction(NamedTuple):
@@ -35,6 +38,17 @@ class Prediction(NamedTuple):
     """Whether the input says so already."""
 
 
+class Column(NamedTuple):
+    """One field of the predictions, of which there may be millions."""
+
+    values: Sequence[Any]
+    positions: NDArray[np.integer]
+    """For each prediction, its place in `values`."""
+
+    def cells(self) -> Iterator[Any]:
+        return map(self.values.__getitem__, self.positions.data)
+
+
 class _Placed(NamedTuple):
     """Nodes that rules placed in a class, as parallel arrays."""
 
@@ -44,20 +58,22 @@ class _Placed(NamedTuple):
     """The position in `_Classifier._clauses`."""
 
 
+_NOBODY = _Placed(np.empty(0, np.int32), np.empty(0), np.empty(0, np.int32))
+
+
 def _joined(parts: Sequence[_Placed]) -> _Placed:
-    nothing = _Placed(np.empty(0, np.int32), np.empty(0), np.empty(0, np.int32))
-    return _Placed(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+    return _Placed(*map(np.concatenate, zip(_NOBODY, *parts, strict=True)))
 
 
 def predict(
     kb: KnowledgeBase, results: Results, rules: Sequence[ClassResult], min_confidence: float
-) -> tuple[tuple[Prediction, ...], int, int]:
-    """The confident predictions, how many others there were, and how many nodes got no start.
+) -> tuple[list[Column], int, int]:
+    """The fields of the confident predictions, the count of others, and of nodes with no start.
 
     The knowledge base must hold the hierarchy of the results.
     """
     classifier = _Classifier(kb, results, rules)
-    parts = (part for rule in rules if rule.tree for part in walk(rule.tree))
+    parts = (part for tree in clause_trees(rules) for part in walk(tree))
     tested = {part.iri for part in parts if isinstance(part, Named)} & kb.taxonomy.numbers.keys()
     # A rule may test a class that another rule predicts, as in `hasChild some Parent`.
     predicted: dict[str, Numbers] = {}
@@ -67,6 +83,11 @@ def predict(
         if _listed(before) == _listed(predicted):
             break
     return *classifier.predictions(min_confidence), classifier.unplaced()
+
+
+def clause_trees(rules: Sequence[ClassResult]) -> set[Expression]:
+    """The distinct clauses, which are far fewer than all."""
+    return {clause.tree for rule in rules for clause in rule.clauses}
 
 
 def _listed(members: Mapping[str, Numbers]) -> dict[str, bytes]:
@@ -80,7 +101,7 @@ class _Classifier:
         self._rules = sorted(rules, key=lambda r: (self._context_depth(r), r.context or ""))
         self._ruled = {self._numbers[rule.iri] for rule in rules}
         self._clauses: list[tuple[str, str]] = []
-        """Those that fired, each as its text and the class that it belongs to."""
+        """Those that were tried, each as its text and the class that it belongs to."""
         self._own: dict[int, _Placed] = {}
         self._placed: dict[int, list[_Placed]] = {}
         """By class: what its own rule placed, and what the rules below it did."""
@@ -90,16 +111,17 @@ class _Classifier:
         self._clauses, self._own, self._placed = [], {}, {}
         for context, rules in groupby(self._rules, key=lambda rule: rule.context):
             certainty = self._certainty(None if context is None else self._numbers[context])
-            candidates = np.flatnonzero(certainty).astype(np.int32)
+            candidates = np.flatnonzero(certainty > 0).astype(np.int32)
             for rule in rules if len(candidates) else ():
                 target = self._numbers[rule.iri]
                 above, waiting = row_of(self._ancestors, target), candidates
                 if self._kb.mode == "subclasses":
-                    waiting = np.setdiff1d(waiting, above)
-                if parts := list(self._fire(rule, waiting, certainty, extensions)):
-                    self._own[target] = _joined(parts)
+                    waiting = np.setdiff1d(waiting, above, assume_unique=True)
+                placed = self._fire(rule, waiting, certainty, extensions)
+                if len(placed.nodes):
+                    self._own[target] = placed
                     for number in above.tolist():
-                        self._placed.setdefault(number, []).append(self._own[target])
+                        self._placed.setdefault(number, []).append(placed)
 
     def members_of(self, iris: set[str]) -> dict[str, Numbers]:
         return {
@@ -108,23 +130,24 @@ class _Classifier:
             if (parts := self._placed.get(self._numbers[iri]))
         }
 
-    def predictions(self, min_confidence: float) -> tuple[tuple[Prediction, ...], int]:
+    def predictions(self, min_confidence: float) -> tuple[list[Column], int]:
         iris = [result.iri for result in self._results.scored if result.iri in self._numbers]
         parts = list(map(self._reported, iris))
         nodes, confidence, clause = _joined([placed for placed, _ in parts])
         asserted = np.concatenate([np.empty(0, bool), *(stated for _, stated in parts)])
         classes = np.repeat(np.arange(len(iris)), [len(stated) for _, stated in parts])
-        confidence = confidence.round(4)
-        order = np.lexsort((classes, -confidence, nodes))
-        order = order[confidence[order] >= min_confidence]
-        columns = (each[order].tolist() for each in (nodes, classes, confidence, clause, asserted))
-        names = self._kb.nodes
-        texts, owners = [text for text, _ in self._clauses], [iri for _, iri in self._clauses]
-        kept = tuple(
-            Prediction(names[node], iris[position], sure, texts[fired], owners[fired], is_stated)
-            for node, position, sure, fired, is_stated in zip(*columns, strict=True)
-        )
-        return kept, len(nodes) - len(kept)
+        steps = np.rint(confidence * _STEPS).astype(np.int16)
+        order = np.flatnonzero(steps / _STEPS >= min_confidence)
+        order = order[np.lexsort((-steps[order], nodes[order]))]
+        fired = clause[order]
+        return [
+            Column(self._kb.nodes, nodes[order]),
+            Column(iris, classes[order]),
+            Column([step / _STEPS for step in range(_STEPS + 1)], steps[order]),
+            Column([text for text, _ in self._clauses], fired),
+            Column([owner for _, owner in self._clauses], fired),
+            Column((False, True), asserted[order].view(np.int8)),
+        ], len(nodes) - len(order)
 
     def unplaced(self) -> int:
         """How many untyped nodes lie in no class, not even in one that they are taken to be in."""
@@ -137,28 +160,35 @@ class _Classifier:
 
     def _fire(
         self, rule: ClassResult, waiting: Numbers, certainty: NDArray, extensions: Extensions
-    ) -> Iterator[_Placed]:
-        clauses = [(_precision(clause, rule), clause) for clause in rule.clauses]
-        for precision, clause in sorted(clauses, key=lambda pair: -pair[0]):
-            fires = extensions.of(clause.tree)[waiting]
-            if fires.any():
-                nodes, waiting = waiting[fires], waiting[~fires]
-                position = np.full_like(nodes, len(self._clauses))
-                yield _Placed(nodes, precision * certainty[nodes], position)
-                self._clauses.append((clause.text, rule.iri))
+    ) -> _Placed:
+        """Place each node by the most precise clause that it satisfies."""
+        precisions = _precisions(rule)
+        fired = np.full(len(certainty), -1, np.int32)
+        for position in np.argsort(-precisions, kind="stable")[::-1].tolist():
+            fired[extensions.numbers_of(rule.clauses[position].tree)] = position
+        nodes = waiting[fired.take(waiting) >= 0]
+        positions, start = fired[nodes], len(self._clauses)
+        self._clauses += [(clause.text, rule.iri) for clause in rule.clauses]
+        return _Placed(nodes, precisions[positions] * certainty[nodes], start + positions)
 
     def _reported(self, iri: str) -> tuple[_Placed, NDArray[np.bool_]]:
         """Each node once: by the class's own rule, or else by the surest rule below it."""
-        target = self._numbers[iri]
-        own = [self._own[target]] if target in self._own else []
-        placed = _joined(own + self._placed.get(target, []))
-        is_implied = np.arange(len(placed.nodes)) >= sum(len(each.nodes) for each in own)
-        order = np.lexsort((-placed.confidence, is_implied, placed.nodes))
-        first = order[np.diff(placed.nodes[order], prepend=-1) > 0]
-        asserted = np.isin(placed.nodes[first], row_of(self._kb.members, target))
+        target, size = self._numbers[iri], len(self._kb.nodes)
+        own = self._own.get(target, _NOBODY)
+        placed = _joined([own, *self._placed.get(target, ())])
+        merit = placed.confidence.copy()
+        merit[: len(own.nodes)] = np.inf
+        best, earliest = np.zeros(size), np.full(size, len(merit))
+        np.maximum.at(best, placed.nodes, merit)
+        first = np.flatnonzero(merit == best.take(placed.nodes))
+        np.minimum.at(earliest, placed.nodes[first], first)
+        first = first[earliest.take(placed.nodes[first]) == first]
+        is_member = np.zeros(size, dtype=bool)
+        is_member[row_of(self._kb.members, target)] = True
+        asserted, is_implied = is_member.take(placed.nodes[first]), first >= len(own.nodes)
         # It is no news that an instance is in the class that it was given to start from.
         is_root = iri in self._results.children and iri not in self._results.parents
-        is_news = ~(asserted & (is_implied[first] | is_root))
+        is_news = ~(asserted & (is_implied | is_root))
         return _Placed._make(column[first[is_news]] for column in placed), asserted[is_news]
 
     def _certainty(self, context: int | None) -> NDArray[np.float64]:
@@ -194,7 +224,7 @@ class _Classifier:
     def _untyped(self) -> NDArray[np.intp]:
         """The nodes with no class that are new instances, and not just their neighbours."""
         kb = self._kb
-        trees = [rule.tree for rule in self._rules if rule.tree]
+        trees = clause_trees(self._rules)
         first = {role for tree in trees for role in _first_roles(tree)}
         roles = {role for tree in trees for part in walk(tree) for role in _first_roles(part)}
         starts, is_described, is_neighbour = np.zeros((3, len(kb.nodes)), dtype=bool)
@@ -225,9 +255,11 @@ def _first_roles(expression: Expression) -> Iterator[tuple[str, bool]]:
             yield property, False
 
 
-def _precision(clause: Clause, rule: ClassResult) -> float:
+def _precisions(rule: ClassResult) -> NDArray[np.float64]:
     """A clause is fitted to its own matches, so few of them say less than the held-out figure."""
     counts = rule.held_out
     matched, wrong = (counts.members_matched, counts.others_matched) if counts else (0, 0)
-    prior = (matched + 1) / (matched + wrong + 2)
-    return (clause.members + PRIOR_WEIGHT * prior) / (clause.members + clause.others + PRIOR_WEIGHT)
+    prior = PRIOR_WEIGHT * ((matched + 1) / (matched + wrong + 2))
+    return np.array(
+        [(c.members + prior) / (c.members + c.others + PRIOR_WEIGHT) for c in rule.clauses]
+    )

@@ -22,6 +22,8 @@ def bracketed(iri: str) -> str:
 
 
 def quoted(text: str) -> str:
+    if text.isprintable() and "\\" not in text:
+        return '"' + text.replace('"', '\\"') + '"'
     # SPARQL reads \u before it reads strings, so a u after a backslash must be hidden.
     escaped = re.sub(r"(?<=\\)[uU]", "\ud800\\g<0>", text).translate(_ESCAPES)
     return '"' + re.sub("\ud800(.)", lambda match: f"\\U{ord(match[1]):08X}", escaped) + '"'

@@ -8,9 +8,12 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any, TypeVar
 
+from msgspec import Raw
+from msgspec.json import encode
 from msgspec.structs import astuple
 
 from ontoloki.exports.axioms import axioms_of
+from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import NO_INSTANCE, Expression, conjuncts, is_closed_world
 from ontoloki.gate.findings import Finding
 from ontoloki.gate.rules import RULES, Level
@@ -45,6 +48,7 @@ class _Packer:
         self._terms = _Positions({result.iri: at for at, result in enumerate(results.classes)})
         self._conditions: _Positions[Expression] = _Positions()
         self._texts: _Positions[str] = _Positions()
+        self._writer = ManchesterWriter(results.names)
 
     def pack(self, findings: Sequence[Finding]) -> dict[str, Any]:
         results, names = self._results, self._results.names
@@ -55,7 +59,8 @@ class _Packer:
             "levels": results.levels,
             "obo": OBO,
             "prefixes": dict(sorted(names.prefixes.items())),
-            "classes": [self._class(result) for result in results.classes],
+            # Encoded at once, since so many small lists would set off the cycle collector.
+            "classes": [Raw(encode(self._class(result))) for result in results.classes],
             "caveats": [
                 (self._terms[result.iri], self._texts[caveat.message])
                 for result in results.classes
@@ -93,7 +98,7 @@ class _Packer:
         return [ancestor for ancestor in reached if ancestor in in_scope]
 
     def _detail(self, result: ClassResult) -> dict[str, object]:
-        conditions, names = self._conditions, self._results.names
+        positions = self._conditions.__getitem__
         detail = {
             "score": result.score,
             "interval": result.interval,
@@ -105,12 +110,11 @@ class _Packer:
             "held_out": result.held_out and astuple(result.held_out),
             "rule": self._pieces(result.rule or ""),
             "clauses": [
-                [clause.members, clause.others, clause.new_members]
-                + [conditions[condition] for condition in conjuncts(clause.tree)]
-                for clause in result.clauses
-                if clause.tree != NO_INSTANCE
+                (c.members, c.others, c.new_members, *map(positions, conjuncts(c.tree)))
+                for c in result.clauses
+                if c.tree != NO_INSTANCE
             ],
-            "axioms": [self._pieces(axiom.text(names)) for axiom in axioms_of(result)],
+            "axioms": [self._pieces(axiom.text(self._writer)) for axiom in axioms_of(result)],
             "comparison": [
                 (one.learner, one.score, one.f1, one.conditions, self._pieces(one.rule))
                 for one in result.comparison
@@ -119,7 +123,7 @@ class _Packer:
             "weights": [(self._texts[text], weight) for text, weight in result.weights],
             "similar": [(self._terms[iri], round(s, 2)) for iri, s in result.similar],
         }
-        return {key: value for key, value in detail.items() if value not in (None, [])}
+        return {key: value for key, value in detail.items() if value is not None and value != []}
 
     def _pieces(self, manchester: str) -> list[int]:
         """Rules share most of their conditions, and a bracket opens each."""

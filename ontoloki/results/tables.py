@@ -1,6 +1,7 @@
 """Results as rows, for TSV files and DataFrames alike."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from ontoloki.names import Names
 from ontoloki.results.records import ClassResult, Suspect
@@ -20,12 +21,14 @@ def class_table(classes: Sequence[ClassResult], names: Names) -> Table:
     header += ["context", *_CLASS_FIELDS]
     header += [f"{field}_{learner}" for learner in learners for field in ("score", "conditions")]
     rows: list[list[object]] = []
+    fields_of = attrgetter(*_CLASS_FIELDS)
     for result in sorted(classes, key=lambda r: (r.score is None, -(r.score or 0), -r.members)):
         row: list[object] = [result.iri, names.curie(result.iri), result.label, result.members]
         row += [result.verdict.value, result.score, *(result.interval or (None, None))]
         row.append(result.context and names.label(result.context))
-        row += [getattr(result, field) for field in _CLASS_FIELDS]
-        row += [value for other in result.comparison for value in (other.score, other.conditions)]
+        row += fields_of(result)
+        for other in result.comparison:
+            row += other.score, other.conditions
         rows.append(row + [None] * (len(header) - len(row)))
     return header, rows
 

@@ -10,6 +10,7 @@ from rdflib.namespace import OWL, RDF, RDFS, SH
 
 import ontoloki
 from ontoloki.exports.axioms import axioms_of
+from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import And, Named, Not, Or, Range, Some, Value
 from ontoloki.results.records import Suspect, Verdict
 from ontoloki.vocabulary import OBO, XSD, Literal
@@ -31,7 +32,9 @@ def kb(kb_from_turtle):
 
 def claims(kb, *, tree=RED, options=None, **fields):
     result = rule_result(TARGET, tree, ROOT, **fields)
-    return [axiom.text(kb.names) for axiom in axioms_of(result, **(options or {}))]
+    return [
+        axiom.text(ManchesterWriter(kb.names)) for axiom in axioms_of(result, **(options or {}))
+    ]
 
 
 @pytest.mark.parametrize(
