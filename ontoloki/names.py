@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from urllib.parse import unquote
 
 from ontoloki.errors import OntolokiError, UnknownNameError
 from ontoloki.vocabulary import OBO, OWL, RDF, RDFS, SKOS, XSD
@@ -17,6 +18,17 @@ WELL_KNOWN_PREFIXES = {
     "xsd": XSD,
     "UniProtKB": "http://purl.uniprot.org/uniprot/",
 }
+
+DC = "http://purl.org/dc/elements/1.1/"
+DC_TERMS = "http://purl.org/dc/terms/"
+FOAF = "http://xmlns.com/foaf/0.1/"
+SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
+LOCAL = "urn:ontoloki:"
+"""The stem of the IRIs that are made up for a table's bare names."""
+
+LABELS = (RDFS + "label", SKOS + "prefLabel")
+NAMES = (FOAF + "name", *(stem + "name" for stem in SCHEMA_ORG), DC_TERMS + "title", DC + "title")
+"""What stands in for a label."""
 
 _OBO_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9.-]*)_([^/#]+)")
 
@@ -68,6 +80,10 @@ class Names:
     def describe(self, iri: str) -> str:
         """Label and CURIE together, as in messages: ``nucleus (GO:0005634)``."""
         label, curie = self.label(iri), self.curie(iri)
+        if curie.startswith(LOCAL):
+            # The user knows the thing by its name in the table, and not by the IRI made from that.
+            curie = unquote(curie.removeprefix(LOCAL))
+            return label if label.casefold() == curie.casefold() else f"{label} ({curie})"
         return curie if label == curie else f"{label} ({curie})"
 
     def resolve(self, name: str, among: Collection[str], kind: str) -> str:

@@ -21,7 +21,7 @@ from ontoloki.kb.properties import read_properties
 from ontoloki.kb.provenance import read_provenance
 from ontoloki.kb.reasoner import infer
 from ontoloki.kb.relations import pairs_of, relation, tidy
-from ontoloki.kb.subclasses import are_incidental, read_restrictions
+from ontoloki.kb.subclasses import are_incidental, disjoint_classes, read_restrictions
 from ontoloki.names import Names
 from ontoloki.read.statements import Annotations, Statements
 from ontoloki.settings import LoadSettings
@@ -51,6 +51,8 @@ def _interpret(
     axioms, properties = read_class_axioms(graph, reader), read_properties(graph, reader)
     hierarchy = build_hierarchy(graph, axioms, notices)
     taxonomy, rows = hierarchy.taxonomy, statements.annotations
+    if not len(taxonomy) and any("facts" in file.read for file in statements.files):
+        notices.say("If a column of the table holds the classes, head it 'class'.")
     # Read from the schema alone, the instances are the classes.
     kb = KnowledgeBase(
         names=notices.names,
@@ -90,6 +92,7 @@ def _interpret(
     return replace(
         kb,
         names=final_names(kb.names, taxonomy, {}, chain(taxonomy.iris, restrictions.mentioned())),
+        denied=disjoint_classes(graph, reader, hierarchy),
         restrictions=restrictions,
         notices=tuple(notices.found),
     )

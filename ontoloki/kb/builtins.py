@@ -1,11 +1,7 @@
 """Vocabularies that describe an ontology, as opposed to the things that it is about."""
 
+from ontoloki.names import DC, DC_TERMS, FOAF, NAMES, SCHEMA_ORG
 from ontoloki.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS, XSD
-
-DC = "http://purl.org/dc/elements/1.1/"
-DC_TERMS = "http://purl.org/dc/terms/"
-_FOAF = "http://xmlns.com/foaf/0.1/"
-_SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
 
 BUILT_IN = (
     *(RDF, RDFS, OWL, XSD, SKOS, OBO_IN_OWL),
@@ -16,10 +12,6 @@ BUILT_IN = (
     "http://protege.stanford.edu/plugins/owl/protege#",
 )
 """Namespaces whose terms are never classes to score, nor properties to learn from."""
-
-LABELS = (RDFS + "label", SKOS + "prefLabel")
-NAMES = (_FOAF + "name", *(stem + "name" for stem in _SCHEMA_ORG), DC_TERMS + "title", DC + "title")
-"""What stands in for a label."""
 
 TEXTS = (
     *(RDFS + "comment", OBO + "IAO_0000115", OBO + "IAO_0000118"),
@@ -40,10 +32,10 @@ _ANNOTATION_NAMESPACES = (
 )
 _ANNOTATION_PROPERTIES = {
     *NAMES,
-    *(_FOAF + name for name in ("homepage", "page", "depiction", "isPrimaryTopicOf")),
+    *(FOAF + name for name in ("homepage", "page", "depiction", "isPrimaryTopicOf")),
     *(
         stem + name
-        for stem in _SCHEMA_ORG
+        for stem in SCHEMA_ORG
         for name in ("alternateName", "description", "identifier", "image", "sameAs", "url")
     ),
 }

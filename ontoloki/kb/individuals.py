@@ -8,13 +8,14 @@ from scipy.sparse import csr_array
 from ontoloki.account import NoticeKind
 from ontoloki.kb.annotations import Kept
 from ontoloki.kb.assertions import DENIED
-from ontoloki.kb.builtins import LABELS, SUBJECTS, is_built_in
+from ontoloki.kb.builtins import SUBJECTS, is_built_in
 from ontoloki.kb.graph import LITERAL, Flags, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.nodes import Nodes, number_nodes
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.relations import Numbers, Pairs, distinct, relation, tidy
+from ontoloki.names import LABELS
 from ontoloki.read.statements import Annotations
 from ontoloki.vocabulary import OWL, RDF, SKOS, TYPE
 

@@ -6,10 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from ontoloki.kb.builtins import LABELS, NAMES, TEXTS
+from ontoloki.kb.builtins import TEXTS
 from ontoloki.kb.graph import IRI, LITERAL, Graph
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.names import Names
+from ontoloki.names import LABELS, NAMES, Names
 from ontoloki.vocabulary import Literal
 
 

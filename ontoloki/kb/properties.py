@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ontoloki.kb.axioms import ExpressionReader
-from ontoloki.kb.builtins import LABELS, TEXTS, is_built_in, usually_annotates
+from ontoloki.kb.builtins import TEXTS, is_built_in, usually_annotates
 from ontoloki.kb.graph import Graph
+from ontoloki.names import LABELS
 from ontoloki.vocabulary import OWL, RDFS, SKOS
 
 Role = tuple[str, bool]

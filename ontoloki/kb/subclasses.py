@@ -3,18 +3,23 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.sparse import csr_array, eye_array
 
 from ontoloki.expressions.model import Expression, Named, Some, Value
-from ontoloki.kb.axioms import ClassAxioms
+from ontoloki.kb.axioms import ClassAxioms, ExpressionReader
 from ontoloki.kb.graph import BLANK, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.individuals import Individuals
 from ontoloki.kb.properties import Properties
+from ontoloki.kb.relations import relation, tidy
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import Taxonomy
+from ontoloki.vocabulary import OWL
 
 _HANDFUL = 10
 _FEW = 100
+_MAX_GROUP = 2000
+"""A larger group of disjoint classes has too many pairs to list."""
 
 
 def read_restrictions(
@@ -39,6 +44,18 @@ def _plain_facts(
                 yield owner, Some(property, Named(graph.text(value)))
             else:
                 yield owner, Value(property, graph.terms[value])
+
+
+def disjoint_classes(graph: Graph, reader: ExpressionReader, hierarchy: Hierarchy) -> csr_array:
+    """The pairs of classes stated to be disjoint, of which neither can be below the other."""
+    owners, lists = graph.pairs(OWL + "members")
+    heads = lists[graph.flags(graph.typed(OWL + "AllDisjointClasses"))[owners]]
+    groups = [*graph.term_pairs(OWL + "disjointWith"), *map(reader.items, heads.tolist())]
+    listed = [(n, term) for n, g in enumerate(groups) if len(g) <= _MAX_GROUP for term in g]
+    group, terms = np.array(listed, dtype=np.int32).reshape(-1, 2).T
+    size = len(hierarchy.taxonomy)
+    within = relation(group, hierarchy.class_of[terms], (len(groups), size))
+    return tidy(within.T.tocsr() @ within > eye_array(size, dtype=bool, format="csr"))
 
 
 def are_incidental(individuals: Individuals, taxonomy: Taxonomy, axioms: ClassAxioms) -> bool:

@@ -9,10 +9,10 @@ from urllib.parse import quote, unquote
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoloki.names import LABELS, LOCAL, NAMES
 from ontoloki.read.collector import Collector
 from ontoloki.read.obo_vocabulary import SHORTHAND
 from ontoloki.vocabulary import (
-    LABEL,
     OBO,
     OBO_IN_OWL,
     OWL,
@@ -26,7 +26,6 @@ from ontoloki.vocabulary import (
     Term,
 )
 
-LOCAL = "urn:ontoloki:"
 _STANDARD = (RDF, RDFS, OWL, XSD, SKOS, OBO_IN_OWL, "_:")
 _NOT_IN_NAME = re.compile(r"[^\w.~()+,@!*-]")
 Mask = NDArray[np.bool_]
@@ -65,7 +64,9 @@ class Directory:
     @cached_property
     def classes(self) -> Mask:
         annotated = (block[1] for block in self._into.annotations)
-        used = self._mask(*self._pairs(SUBCLASS_OF), self._pairs(TYPE)[1], *annotated)
+        links = (SUBCLASS_OF, SKOS + "broader", SKOS + "narrower")
+        linked = (end for link in links for end in self._pairs(link))
+        used = self._mask(*linked, self._pairs(TYPE)[1], *annotated)
         return used | self.declared(OWL + "Class", RDFS + "Class", SKOS + "Concept")
 
     @cached_property
@@ -106,7 +107,7 @@ class Directory:
                 yield name.partition("_")[2], number
 
     def _labels(self, pool: Mask) -> Iterator[tuple[str, int]]:
-        for predicate in (LABEL, SHORTHAND):
+        for predicate in (*LABELS, *NAMES, SHORTHAND):
             subjects, labels = self._pairs(predicate)
             inside = pool[subjects]
             for number, label in zip(

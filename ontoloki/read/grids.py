@@ -20,7 +20,10 @@ _MEANINGS = {
     **dict.fromkeys(("class", "rdf:type", TYPE), TYPE),
     **dict.fromkeys(("rdfs:subclassof", SUBCLASS_OF.casefold()), SUBCLASS_OF),
 }
-_PARENT = re.compile(r"(?:parent(?:class|term)?|superclass|broader)(?:e?s|ids?)?|isa|subclassof")
+_PARENT = re.compile(
+    r"(?:(?:parent|broader)(?:class|term|concept|type|category)?|super(?:class|type|category))"
+    r"(?:e?s|ids?|code|name)?|isa|subclassof"
+)
 _ROW_NUMBERS = ("", "no", "no.", "nr", "row", "index", "unnamed: 0")
 FRACTION = re.compile(r"-?\d*[.,]\d+")
 NUMERAL = re.compile(r"-?\d*[.,]?\d+")
@@ -93,7 +96,12 @@ class Grid:
         classes = self.cells[:, self.names.index("class")]
         is_identified = bool(set(self.names) & set(SUBJECTS))
         if self.parents:
-            if is_identified or self.names.index("class") > min(self.parents):
+            before = self.names[: self.names.index("class")]
+            # A list of things repeats the same few classes, each with its parent.
+            links = np.unique(np.column_stack([classes, self.cells[:, self.parents]]), axis=0)
+            if before and 2 * len(links) < len(classes):
+                return False
+            if is_identified or set(before) - {*_MEANINGS, *_ROW_NUMBERS}:
                 return bool(np.isin(self.cells[:, self.parents], classes[classes > 0]).any())
             return True
         one_row_each = len(np.unique(classes[classes > 0])) == np.count_nonzero(classes)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ontoloki.errors import InputError
-from ontoloki.names import Names
+from ontoloki.names import LOCAL, Names
 from ontoloki.read.collector import Collector
-from ontoloki.read.directory import LOCAL, Directory, Mask
+from ontoloki.read.directory import Directory, Mask
 from ontoloki.read.grids import EXPECTED
 from ontoloki.read.layouts import Layout
 from ontoloki.vocabulary import TYPE

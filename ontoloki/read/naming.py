@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from ontoloki.names import Names
+from ontoloki.names import LOCAL, Names
 from ontoloki.read.cells import OTHER_CASE
 from ontoloki.read.collector import Collector
 from ontoloki.read.curies import IDENTIFIER, Curies
-from ontoloki.read.directory import LOCAL, Directory, Fold, Found, Mask, local_iri, loosely
+from ontoloki.read.directory import Directory, Fold, Found, Mask, local_iri, loosely
 from ontoloki.read.layouts import Layout
 from ontoloki.vocabulary import TYPE
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontoloki
-from ontoloki.errors import InputError
+from ontoloki.errors import InputError, OntolokiError
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Value
 from ontoloki.kb.literals import meaning_of
@@ -248,3 +248,25 @@ def test_blank_nodes_do_not_depend_on_the_parse(shown, lines):
     assert (one.nodes, one.members, one.links) == (other.nodes, other.members, other.links)
     assert one.kb.names.labels == other.kb.names.labels
     assert (one.attributes["size"].holders != other.attributes["size"].holders).nnz == 0
+
+
+def test_disjoint_classes_deny_each_other_when_subclasses_are_the_instances(shown):
+    kb = shown("""
+        :Pizza rdfs:subClassOf :Food ; owl:disjointWith :Ice .
+        :Red a owl:Class . :Blue a owl:Class . :Sorbet rdfs:subClassOf :Ice .
+        [] a owl:AllDisjointClasses ; owl:members ( :Red :Blue ) .
+    """)
+    assert kb.denied == {("Pizza", "Ice"), ("Ice", "Pizza"), ("Red", "Blue"), ("Blue", "Red")}
+
+
+def test_a_table_with_no_class_column_is_told_how_to_get_one(tmp_path):
+    (path := tmp_path / "stock.csv").write_text("sku,category,brand\na1,Desk,X\na2,Lamp,Y\n")
+    with pytest.raises(OntolokiError, match="head it 'class'"):
+        ontoloki.evaluate(path)
+
+
+def test_a_name_from_a_table_is_shown_as_it_was_written(tmp_path):
+    (path := tmp_path / "stock.csv").write_text("id,class,label\nA 1,Office chair,Markus\n")
+    kb = ontoloki.load(path)
+    assert kb.names.describe(kb.taxonomy.iris[0]) == "Office chair"
+    assert kb.names.describe(kb.nodes[0]) == "Markus (A 1)"

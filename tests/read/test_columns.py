@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from ontoloki.errors import InputError
+from ontoloki.vocabulary import TYPE
 
 COLUMNS = {
     "animal": [f"a{n}" for n in range(12)],
@@ -61,7 +62,10 @@ def test_a_table_of_new_things_that_link_to_the_instances_keeps_its_first_column
 
 @pytest.mark.parametrize(
     "header",
-    ["id,parent,label", "Term,Parent ID,Name", "class,superclass,label", "child,is_a,label"],
+    [
+        *("id,parent,label", "Term,Parent ID,Name", "class,superclass,label", "child,is_a,label"),
+        *("Category,Parent Category,Name", "code,parent_code,label", "concept,broader term,label"),
+    ],
 )
 def test_a_hierarchy_under_other_headings(save, triples, header):
     members = save("members.csv", table("instance", "class"))
@@ -100,3 +104,18 @@ def test_row_numbers_are_neither_identifiers_nor_facts(save, triples, heading):
 def test_a_missing_label_is_no_label(save, triples):
     expected = triples(save("t.csv", "class,parent,label\nCat,Animal,\n"))
     assert triples(save("t.csv", "class,parent,label\nCat,Animal,NA\n")) == expected
+
+
+@pytest.mark.parametrize("parents", [["Pet"] * 12, ["Dog", "Pet"] * 6, COLUMNS["animal"][::-1]])
+def test_things_with_a_class_and_a_parent_are_no_hierarchy(save, triples, parents):
+    rows = zip(COLUMNS["animal"], COLUMNS["class"], parents, strict=True)
+    rest = ",class,parent\n" + "\n".join(map(",".join, rows))
+    assert triples(save("t.csv", "animal" + rest)) == triples(save("t.csv", "instance" + rest))
+
+
+@pytest.mark.parametrize("label", ["skos:prefLabel", "<http://schema.org/name>"])
+def test_a_table_joins_by_any_kind_of_label(save, triples, label):
+    thesaurus = f"""@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+        <urn:x:1> {label} "cat"@en ; skos:broader <urn:x:0> ."""
+    found = triples(save("t.ttl", thesaurus), save("t.csv", "instance,class\ntom,Cat\n"))
+    assert ("urn:ontoloki:tom", TYPE, "urn:x:1") in found
