@@ -16,7 +16,10 @@ from ontoloki.vocabulary import LABEL
 
 Rows = NDArray[np.intp]
 
-_LIST = re.compile(r"[|;,] ?")
+_MARK = re.compile(r"[|;,]")
+_NO_LIST = re.compile(r"://|&#?\w+;")
+"""A link, or text with an HTML entity."""
+_MAX_WORDS = 6
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum", re.IGNORECASE)
 
 
@@ -119,7 +122,7 @@ def _column(grid: Grid, name: str, position: int, rows: Rows) -> Column:
     rows = rows[grid.cells[rows, position] > 0]
     subjects, values = grid.cells[rows, grid.subject], grid.cells[rows, position]
     whole = Column(name, grid.meaning(name), subjects, values, grid.lines[rows])
-    return whole if whole.meaning == LABEL else _one_value_each(whole, grid.texts)
+    return whole if whole.meaning == LABEL else _one_value_each(whole, grid)
 
 
 def _keep(grid: Grid, rows: Rows, kept: NDArray[np.bool_], others: str) -> Rows:
@@ -135,18 +138,34 @@ def _note_unused(grid: Grid, used: list[int]) -> None:
             grid.tally.note("skipped", what, name or f"column {position + 1}")
 
 
-def _one_value_each(column: Column, texts: list[str]) -> Column:
-    """Split the cells that list several identifiers, adding the parts to the texts."""
-    lists = {}
+def _items(cell: str, are_classes: bool) -> list[str]:
+    """What a cell lists. A comma may be part of a name, and a semicolon part of a sentence."""
+    if all(map(IDENTIFIER.fullmatch, items := _split(cell, "|;,"))):
+        return items
+    if are_classes:
+        return _split(cell, "|")
+    if IDENTIFIER.fullmatch(cell) or _NO_LIST.search(cell):
+        return [cell]
+    items = _split(cell, "|;")
+    return items if all(len(item.split()) <= _MAX_WORDS for item in items) else [cell]
+
+
+def _split(cell: str, marks: str) -> list[str]:
+    return [item.strip() for item in re.split(f"[{marks}]", cell) if item.strip()] or [cell]
+
+
+def _one_value_each(column: Column, grid: Grid) -> Column:
+    """Split the cells that list several values, adding the parts to the texts."""
+    lists, texts = {}, grid.texts
     for position in np.unique(column.values).tolist():
-        if len(parts := _LIST.split(texts[position])) > 1:
-            if not all(map(IDENTIFIER.fullmatch, parts)):
-                parts = texts[position].split("|") if column.meaning else []
-            if len(parts := [part.strip() for part in parts if part.strip()]) > 1:
-                lists[position] = range(len(texts), len(texts) + len(parts))
-                texts.extend(parts)
+        cell = texts[position]
+        if _MARK.search(cell) and (items := _items(cell, bool(column.meaning))) != [cell]:
+            lists[position] = range(len(texts), len(texts) + len(items))
+            texts.extend(items)
     if not lists:
         return column
+    count = int(np.isin(column.values, list(lists)).sum())
+    grid.tally.note("info", "cells read as lists", texts[min(lists)][:60], count=count)
     values = [lists.get(position, (position,)) for position in column.values.tolist()]
     counts = list(map(len, values))
     return replace(

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from ontoloki.errors import InputError
-from ontoloki.vocabulary import TYPE
+from ontoloki.vocabulary import TYPE, Literal
 
 COLUMNS = {
     "animal": [f"a{n}" for n in range(12)],
@@ -119,3 +119,25 @@ def test_a_table_joins_by_any_kind_of_label(save, triples, label):
         <urn:x:1> {label} "cat"@en ; skos:broader <urn:x:0> ."""
     found = triples(save("t.ttl", thesaurus), save("t.csv", "instance,class\ntom,Cat\n"))
     assert ("urn:ontoloki:tom", TYPE, "urn:x:1") in found
+
+
+@pytest.mark.parametrize(
+    ("cell", "values"),
+    [
+        ("PF00063;PF16521;", ["PF00063", "PF16521"]),
+        ("PF00063;", ["PF00063"]),
+        ("Pfam:PF1;Pfam:PF2;", ["Pfam:PF1", "Pfam:PF2"]),
+        ("on sale | solid wood", ["on sale", "solid wood"]),
+    ],
+)
+def test_a_list_in_a_cell_is_so_many_facts(save, triples, cell, values):
+    long = "id\tproperty\tvalue\n" + "".join(f"a\ttag\t{value}\n" for value in values)
+    assert triples(save("t.tsv", f"id\ttag\na\t{cell}\n")) == triples(save("t.tsv", long))
+
+
+@pytest.mark.parametrize(
+    "cell", ["Steelcase, Inc.", "H&amp;M", "It is made of wood from old boats; oil it", ";"]
+)
+def test_other_text_stays_whole(save, triples, cell):
+    found = triples(save("t.tsv", f"id\ttag\na\t{cell}\n"))
+    assert ("urn:ontoloki:a", "urn:ontoloki:tag", Literal(cell)) in found
