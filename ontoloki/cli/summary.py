@@ -33,7 +33,7 @@ def _score(results: Results) -> Iterator[str]:
     yield (
         f"Score {summary.score:.2f} (0 is chance, 1 is a perfect rule for every class):"
         f" the mean of {summary.classes_scored:,} of {counted(summary.classes, 'class')},"
-        f" which cover {summary.instances_covered:,} of {counted(summary.instances, 'instance')}."
+        f" covering {summary.instances_covered:,} of {counted(summary.instances, 'instance')}."
     )
     verdicts = Counter(result.verdict for result in results.classes)
     yield from (f"  {verdicts[verdict]:>7,} {verdict}" for verdict in Verdict if verdicts[verdict])

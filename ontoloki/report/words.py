@@ -92,8 +92,10 @@ def _verb(property: str, names: Names) -> str:
     )
     words = spaced.replace("_", " ").split() or [property]
     first = words[0].lower()
-    if first.endswith("s") and not first.endswith(("ss", "us", "sis")):
-        return " ".join(words)
+    # A lone word with a capital heads a column, as "Keywords" does, and is no verb.
+    is_heading = len(words) == 1 and words[0] != first
+    if first.endswith("s") and not first.endswith(("ss", "us", "sis")) and not is_heading:
+        return " ".join([first if first in ("has", "is") else words[0], *words[1:]])
     if words[-1] in _PREPOSITIONS:
         return " ".join(["is", *words])
     if len(words) == 1 and first.endswith(("ied", "ted", "ked", "hed")):

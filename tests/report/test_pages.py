@@ -92,6 +92,12 @@ def test_sort(visit, report, results):
     assert listed(page)[0] == "phosphatase activity"
 
 
+def test_the_first_screen_counts_the_warnings(visit, report, results):
+    warnings = sum(found.level != "INFO" for found in findings_of(results))
+
+    assert f"({warnings} warning" in visit(report).locator("#first-list").inner_text()
+
+
 def test_filter_by_verdict_and_by_branch(visit, report, results):
     page = visit(report)
 

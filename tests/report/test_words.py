@@ -22,6 +22,8 @@ from ontoloki.vocabulary import STRING, XSD, Literal
         (Some("hasChild", Some("hasChild", EVERYTHING)), "has some child that has some child"),
         (Some("married", Named("Male")), "is married to some Male"),
         (Value("breed", "collie"), "has breed collie"),
+        (Not(Value("Has battery", Literal("Y"))), "does not have battery “Y”"),
+        (Value("Keywords", Literal("wood")), "has Keywords “wood”"),
         (Not(Named("Male")), "is not a kind of Male"),
     ],
 )

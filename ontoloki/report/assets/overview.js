@@ -55,9 +55,10 @@ function fixFirst() {
 
 function drawFindings() {
   const first = fixFirst();
+  const warnings = DATA.rules.reduce((sum, { level, total }) => sum + (level === "INFO" ? 0 : total), 0);
   fill(byId("first-list"),
     first.length ? leads(first) : el("p", {}, "Nothing stands out. No membership is likely to be wrong, and no class needs a second look."),
-    findings.length > 0 && el("a", { href: "#findings" }, "See all findings"));
+    findings.length > 0 && el("a", { href: "#findings" }, `See all findings${warnings ? ` (${counted(warnings, "warning")})` : ""}`));
   const choice = byId("finding-rule");
   fill(choice, DATA.rules.map(({ level, title, total }, value) => el("option", { value }, `${level}: ${title} (${count(total)})`)));
   choice.hidden = !findings.length;

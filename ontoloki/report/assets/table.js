@@ -38,7 +38,7 @@ function sortBy(column) {
 /** The clause that carries most members, in plain words. */
 function gist([first = [], ...others]) {
   const words = (condition) => DATA.conditions[condition].map((word) => (typeof word === "number" ? terms[word].label : word)).join("");
-  return first.slice(3).map(words).join(" and ") + (others.length ? `, or ${count(others.length)} more` : "");
+  return first.slice(3).map(words).join(" and ") + (others.length ? `, or ${counted(others.length, "other clause")}` : "");
 }
 
 function classRows(items) {
