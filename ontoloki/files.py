@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,7 +12,18 @@ from ontoloki.errors import OntolokiError
 
 StrPath = str | os.PathLike[str]
 
+_SPARED: ContextVar[set[str]] = ContextVar("spared")
 _SIGNED_NUMBER = re.compile(r"[-+][\d.,]*([eE][-+]?\d+)?")
+
+
+@contextmanager
+def sparing(*inputs: StrPath) -> Iterator[None]:
+    """Refuse to replace these files while the block runs."""
+    token = _SPARED.set({*_SPARED.get(()), *map(os.path.realpath, inputs)})
+    try:
+        yield
+    finally:
+        _SPARED.reset(token)
 
 
 @contextmanager
@@ -19,6 +31,8 @@ def replacing(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path, which takes the place of `path` if the block succeeds."""
     target = Path(path)
     draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    if os.path.realpath(target) in _SPARED.get(()):
+        raise OntolokiError(f"cannot write {target}: it is an input; choose another place")
     try:
         if target.exists() and not target.is_file():
             raise OntolokiError(f"cannot write {target}: it exists and is not a regular file")

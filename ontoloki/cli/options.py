@@ -6,11 +6,22 @@ from typing import Any, TypeVar, get_args
 
 import click
 
+from ontoloki.files import sparing
 from ontoloki.settings import InstanceMode
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-PATH = click.Path(path_type=Path)
+
+class _Path(click.Path):
+    """A path that, unless it is for output, the command will not write over."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if ctx and param and param.name not in ("out", "plot"):
+            ctx.with_resource(sparing(value))
+        return super().convert(value, param, ctx)
+
+
+PATH = _Path(path_type=Path)
 
 
 class Names(click.Choice[Any]):

@@ -107,6 +107,19 @@ def test_a_file_that_no_rule_can_read_is_refused(saved, run, turtle_file, tmp_pa
     assert "no fact that a rule tests" in outcome.output
 
 
+@pytest.mark.parametrize("verb", ["classify", "evaluate"])
+def test_an_input_is_not_written_over(saved, run, tmp_path, verb):
+    rows = (f"a{n}\t{'AB'[n % 2]}\t{n % 2}\tnight\n" for n in range(20))
+    text = "id\tclass\tlegs\tactiveAt\n" + "".join(rows)
+    (table := tmp_path / "classes.tsv").write_text(text)
+    arguments = [saved, table, "--out", table] if verb == "classify" else [table, "--out", tmp_path]
+
+    outcome = run(verb, *arguments)
+
+    assert (outcome.exit_code, table.read_text()) == (2, text)
+    assert "it is an input" in outcome.output
+
+
 def test_a_rule_may_read_what_another_predicts(turtle_file):
     def couples(numbers, typed):
         return "".join(
