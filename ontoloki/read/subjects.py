@@ -37,7 +37,9 @@ def _move_subject(grid: Grid, joins: "_Joins") -> None:
     are_numbers = all(map(NUMERAL.fullmatch, own))
     is_measured = are_numbers and any(map(FRACTION.fullmatch, own))
     are_few = len(own) < min(_FEW_VALUES, len(grid.cells) / 3)
-    is_category = are_few and not any(map(IDENTIFIER.fullmatch, own))
+    # A customer or a date may have many values, but it repeats where another column does not.
+    is_outdone = bool(grid.having(TYPE)) and 2 * len(own) <= len(grid.cells) and _has_key(grid)
+    is_category = (are_few or is_outdone) and not any(map(IDENTIFIER.fullmatch, own))
     is_unfit = grid.names[grid.subject] not in SUBJECTS and (is_measured or is_category)
     # Memberships may well be of new instances, and facts about the values of other facts.
     if not is_unfit and (grid.having(TYPE) or (not are_numbers and joins.is_known(grid.subject))):
@@ -54,6 +56,11 @@ def _move_subject(grid: Grid, joins: "_Joins") -> None:
             f"the column {grid.header[grid.subject]!r} does not seem to identify the instances; "
             "head the column that does 'instance', or add one"
         )
+
+
+def _has_key(grid: Grid) -> bool:
+    columns = (grid.distinct(column) for column in grid.candidates[1:] if not grid.long)
+    return any(len(c) == len(grid.cells) and not any(map(FRACTION.fullmatch, c)) for c in columns)
 
 
 class _Joins:

@@ -53,6 +53,13 @@ def test_a_category_or_a_measurement_is_not_taken_for_the_identifier(save, tripl
         triples(save("t.csv", table(first, "animal", "class")))
 
 
+def test_a_column_that_repeats_is_not_taken_for_the_identifier_beside_a_key(save, triples):
+    rows = [(f"shop{n % 30}", "AB"[n % 2], f"order{n}") for n in range(90)]
+    with pytest.raises(InputError, match="'shop' does not seem to identify"):
+        triples(save("t.csv", "shop,class,order\n" + "\n".join(map(",".join, rows))))
+    assert triples(save("t.csv", "shop,class\n" + "\n".join(",".join(row[:2]) for row in rows)))
+
+
 def test_a_table_of_new_things_that_link_to_the_instances_keeps_its_first_column(save, triples):
     toys = "".join(f"toy{n},a{n // 2},ball\n" for n in range(24))
     known = save("known.nt", ONTOLOGY)
