@@ -36,6 +36,8 @@ class Kept:
     classes: Numbers
     states: Flags
     denies: Flags
+    is_set_aside: Flags
+    """Whether it would state one, but for its evidence code."""
 
 
 def filter_annotations(
@@ -77,9 +79,10 @@ def filter_annotations(
         notices.say("No annotation file was given, so evidence codes and aspects filter nothing.")
 
     skip(is_one_of(rows.evidence, ["ND"]), "annotations with the evidence code ND (no data)")
+    is_filtered = np.zeros(len(classes), dtype=bool)
     if wanted or barred:
-        allowed = (wanted or codes) - barred
-        skip(~is_one_of(rows.evidence, allowed), "annotations left out by their evidence code")
+        is_filtered = kept & ~is_one_of(rows.evidence, (wanted or codes) - barred)
+        skip(is_filtered, "annotations left out by their evidence code")
     skip(unknown, "annotations to terms that the ontology does not have", with_examples=True)
     skip(classes < 0, "annotations to obsolete terms with no one replacement", with_examples=True)
     if aspects and len(classes):
@@ -94,12 +97,12 @@ def filter_annotations(
     moved = kept & retired
     message = "annotations moved from an alternative or obsolete identifier to its replacement"
     notices.count("remapped", np.count_nonzero(moved), message, terms_of(moved))
-    denies = kept & rows.negated
+    denies = (kept | is_filtered) & rows.negated
     skip(denies, "NOT annotations, which deny a membership")
     if len(classes) and not kept.any():
         reasons = (n.text for n in notices.found if "annotations" in n.message)
         raise InputError(f"no annotation is left to use: {'; '.join(reasons)}")
-    return Kept(classes=classes, states=kept, denies=denies)
+    return Kept(classes=classes, states=kept, denies=denies, is_set_aside=is_filtered & ~denies)
 
 
 def usual_relations(

@@ -33,6 +33,7 @@ class Individuals:
     """By property, as terms."""
     asserted: csr_array
     denied: csr_array
+    set_aside: csr_array
     types: csr_array
     """Nodes by classes, without the memberships that annotation files give."""
     filed: Pairs
@@ -61,11 +62,13 @@ def find_individuals(
     outsiders, barred = graph.pairs(DENIED)
     outsiders = node_of[np.append(outsiders, rows.instance[kept.denies])]
     barred = np.append(hierarchy.class_of[barred], kept.classes[kept.denies])
+    aside, filtered = node_of[rows.instance[kept.is_set_aside]], kept.classes[kept.is_set_aside]
     return Individuals(
         nodes=nodes,
         facts=facts,
         asserted=tidy(stated[:count] + relation(*annotated, (count, classes))),
         denied=relation(np.where(outsiders < count, outsiders, -1), barred, (count, classes)),
+        set_aside=relation(np.where(aside < count, aside, -1), filtered, (count, classes)),
         types=stated,
         filed=filed,
     )

@@ -47,6 +47,8 @@ class KnowledgeBase:
     """Instances by classes: memberships as stated, before they pass up the hierarchy."""
     denied: csr_array
     """Instances by classes: stated not to be a member, of that class and so of any below it."""
+    set_aside: csr_array
+    """Instances by classes: annotated, but with an evidence code that was left out."""
     types: csr_array
     """Nodes by classes: the stated types that a rule may read."""
     links: Mapping[str, csr_array]

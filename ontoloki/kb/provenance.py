@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from ontoloki.kb.graph import Graph
 from ontoloki.kb.relations import Numbers, distinct, gather, relation
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.read.collector import Memo
+from ontoloki.memo import Memo
 from ontoloki.read.statements import Annotations
 
 _PREDICTIONS = ("IEA", "ISM", "ISS", "ISA", "ISO", "RCA", "IGC")
@@ -69,7 +69,9 @@ def read_provenance(
     texts, cell_of = graph.texts(cells), graph.positions(cells)[rows.inferred_from[kept]]
     lists = [text.replace(",", "|").split("|") for text in texts]
     numbers: dict[str, int] = {}
-    by_curie = Memo(lambda curie: numbers.setdefault(accession(curie), len(numbers)))
+    by_curie: Memo[str, int] = Memo(
+        lambda curie: numbers.setdefault(accession(curie), len(numbers))
+    )
     by_curie[""] = -1
     cited = np.fromiter(map(by_curie.__getitem__, chain.from_iterable(lists)), np.int32)
     citing = np.repeat(np.arange(len(cells)), list(map(len, lists)))

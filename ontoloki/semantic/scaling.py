@@ -62,6 +62,7 @@ def keeping(kb: KnowledgeBase, kept: np.ndarray, reason: str) -> KnowledgeBase:
         asserted=asserted,
         types=_lifted(kb.types, kept, lift, taxonomy.parents),
         denied=(kb.denied @ old.descendants[:, kept]).sorted_indices(),
+        set_aside=_lifted(kb.set_aside, kept, lift, taxonomy.parents),
         relations={renumbered[n]: iri for n, iri in kb.relations.items() if n in renumbered},
         definitions={renumbered[n]: rule for n, rule in kb.definitions.items() if n in renumbered},
         inferred={renumbered[n]: count for n, count in kb.inferred.items() if n in renumbered},

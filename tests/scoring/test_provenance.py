@@ -32,3 +32,21 @@ def test_a_rule_that_tests_what_the_annotations_came_from(tmp_path, made_by, tes
     caveats = Caveats(kb).of(0, None, Value("http://example.org/has", kb.names.expand(tested)))
     assert [caveat.kind for caveat in caveats] == ["inferred_from_features"] * is_flagged
     assert all("4 of the 5 members" in caveat.message for caveat in caveats)
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_an_annotation_that_was_left_out_by_its_evidence_is_not_called_missing(tmp_path, level):
+    terms = {"GO:3": "GO:1", "GO:4": "GO:2", "GO:5": "GO:3"}
+    ontology = ONTOLOGY + "".join(f"\n[Term]\nid: {a}\nis_a: {b}\n" for a, b in terms.items())
+    known = {f"Q{n}": "GO:4" if n < 40 else "GO:5" for n in range(80)}
+    known |= {"FILTERED": "GO:1", "UNKNOWN": "GO:1"}
+    rows = [row(protein, "IDA", "").replace("GO:2", term) for protein, term in known.items()]
+    rows.append(row("FILTERED", "IEA", "").replace("GO:2", "GO:4"))
+    facts = "".join(f"UniProtKB:{p}\tdomain\t{'AB'[t == 'GO:5']}\n" for p, t in known.items())
+    (tmp_path / "go.obo").write_text(ontology)
+    (tmp_path / "a.gaf").write_text("!gaf-version: 2.1\n" + "".join(rows))
+    (tmp_path / "facts.tsv").write_text("instance\tproperty\tvalue\n" + facts)
+
+    results = ontoloki.evaluate(*tmp_path.iterdir(), evidence_codes="experimental", level=level)
+
+    assert {results.names.label(suspect.instance) for suspect in results.suspects} == {"UNKNOWN"}

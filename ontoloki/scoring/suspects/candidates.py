@@ -102,7 +102,8 @@ def gather_candidates(
     is_silent = holds_at(silence, table.instance, source)
     # A subclass with no restriction does break a definition, but that is common and seldom wrong.
     table.log_odds[is_silent] -= weights.NO_RIVAL if kb.mode == "subclasses" else np.inf
-    table.log_odds[is_denied(kb, table.instance, table.named) & ~table.is_member] = -np.inf
+    is_settled = is_denied(kb, table.instance, table.named) | _is_set_aside(kb, table)
+    table.log_odds[is_settled & ~table.is_member] = -np.inf
     table = table.where(table.log_odds >= LEAST_LOG_ODDS - weights.HEADROOM * ~is_annotated)
 
     if evidence:
@@ -152,6 +153,13 @@ def is_denied(kb: KnowledgeBase, instances: Numbers, classes: NDArray) -> Flags:
     owners, denied = gather(kb.denied, instances)
     applies = holds_at(kb.taxonomy.ancestors, classes[owners], denied)
     return np.bincount(owners[applies], minlength=len(instances)) > 0
+
+
+def _is_set_aside(kb: KnowledgeBase, table: Candidates) -> Flags:
+    """Whether the input has the membership after all, with an evidence code that was left out."""
+    owners, classes = gather(kb.set_aside, table.instance)
+    applies = holds_at(kb.taxonomy.ancestors, classes, table.named[owners])
+    return np.bincount(owners[applies], minlength=len(table.instance)) > 0
 
 
 def _other_memberships(
