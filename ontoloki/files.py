@@ -1,17 +1,26 @@
 """Write output so that a failure leaves what was there before, and text stays text."""
 
+import csv
+import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 from ontoloki.errors import OntolokiError
+from ontoloki.memo import Memo
 
 StrPath = str | os.PathLike[str]
 
+OUTPUTS = ("out", "plot")
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 _SPARED: ContextVar[set[str]] = ContextVar("spared")
 _SIGNED_NUMBER = re.compile(r"[-+][\d.,]*([eE][-+]?\d+)?")
 
@@ -24,6 +33,27 @@ def sparing(*inputs: StrPath) -> Iterator[None]:
         yield
     finally:
         _SPARED.reset(token)
+
+
+def spares_inputs(verb: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Keep a verb from writing over any path that it is given, other than as its output."""
+
+    @wraps(verb)
+    def careful(*sources: _Arguments.args, **options: _Arguments.kwargs) -> _Result:
+        given = [*sources, *(value for name, value in options.items() if name not in OUTPUTS)]
+        with sparing(*_files_among(given)):
+            return verb(*sources, **options)
+
+    return careful
+
+
+def _files_among(values: Iterable[object]) -> Iterator[StrPath]:
+    for value in values:
+        if isinstance(value, list | tuple):
+            yield from _files_among(value)
+        # A bare word, such as the name of a format, is no path.
+        elif isinstance(value, os.PathLike) or (isinstance(value, str) and "." in value):
+            yield value
 
 
 @contextmanager
@@ -68,24 +98,17 @@ def tsv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def tsv_blocks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """The same in pieces. Texts recur, and `csv` would scan them again in each row."""
-    cell = _Cells({None: ""}).__getitem__
-    lines = ("\t".join(map(cell, row)) for row in chain([header], rows))
-    while block := list(islice(lines, 1000)):
-        yield "\n".join([*block, ""])
+    """The same in pieces."""
+    inert, waiting = Memo(_inert), chain([header], rows)
+    while block := list(islice(waiting, 1000)):
+        text = io.StringIO()
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+            [inert[cell] if isinstance(cell, str) else cell for cell in row] for row in block
+        )
+        yield text.getvalue()
 
 
-class _Cells(dict[object, str]):
-    def __missing__(self, value: object) -> str:
-        if type(value) is float and value % 1 > 0:
-            return self.setdefault(value, str(value))
-        # Whole numbers are not kept, since 1, 1.0 and True are one key.
-        if not isinstance(value, str):
-            return str(value)
-        text = " ".join(value.split())
-        if text.startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(text):
-            text = "'" + text
-        if '"' in text:
-            text = '"' + text.replace('"', '""') + '"'
-        self[value] = text
-        return text
+def _inert(cell: str) -> str:
+    text = " ".join(cell.split())
+    runs = text.startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(text)
+    return "'" + text if runs else text

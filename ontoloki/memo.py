@@ -1,4 +1,4 @@
-"""A cache that costs one dictionary lookup, and that can be sent to a cluster's workers."""
+"""A cache that is several times as fast as `functools.cache`, and can be pickled."""
 
 from collections.abc import Callable
 from typing import TypeVar

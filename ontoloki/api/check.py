@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ontoloki.errors import SettingsError
-from ontoloki.files import StrPath
+from ontoloki.files import StrPath, spares_inputs
 from ontoloki.gate.check_formats import CHECK_FORMATS
 from ontoloki.gate.config import CONFIG_NAME, Threshold, read_config
 from ontoloki.gate.outcome import Outcome, judge
@@ -15,6 +15,7 @@ from ontoloki.results.document import Results, load_results
 
 
 @seldom_collecting()
+@spares_inputs
 def check(
     results: Results | StrPath | None = None,
     *,

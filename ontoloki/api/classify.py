@@ -19,12 +19,12 @@ from ontoloki.exports.owl import schema_turtle
 from ontoloki.exports.predictions import Column, Prediction, clause_trees, predict
 from ontoloki.exports.spellings import respelt
 from ontoloki.expressions.model import Range, Some, Value, walk
-from ontoloki.files import StrPath, tsv_blocks, write_files
+from ontoloki.files import StrPath, spares_inputs, tsv_blocks, write_files
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.memo import Memo
 from ontoloki.memory import seldom_collecting
 from ontoloki.names import Names
-from ontoloki.read.collector import Memo
 from ontoloki.read.sources import Source, read_sources
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import ClassResult
@@ -68,6 +68,7 @@ class Classification:
 
 
 @seldom_collecting()
+@spares_inputs
 def classify(
     results: Results | StrPath,
     *sources: Source,

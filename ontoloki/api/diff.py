@@ -1,6 +1,6 @@
 """What changed between two releases, and why."""
 
-from ontoloki.files import StrPath
+from ontoloki.files import StrPath, spares_inputs
 from ontoloki.gate.changes import Diff, compare
 from ontoloki.gate.comparable import require_comparable
 from ontoloki.gate.diff_formats import TOP, diff_formats
@@ -10,6 +10,7 @@ from ontoloki.results.document import Results, load_results
 
 
 @seldom_collecting()
+@spares_inputs
 def diff(
     old: Results | StrPath, new: Results | StrPath, *, top: int = TOP, out: Destinations = ()
 ) -> Diff:

@@ -16,7 +16,7 @@ from ontoloki.embeddings.prediction import Predictions, predict_pairs, read_labe
 from ontoloki.embeddings.tsne import Map, draw_map, subject_of
 from ontoloki.embeddings.vectors import Vectors
 from ontoloki.errors import SettingsError
-from ontoloki.files import StrPath, check_folder, tsv_text, write_files
+from ontoloki.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.kb.scope import find_classes
 from ontoloki.read.sources import Source
 from ontoloki.semantic.agreement import roc_page
@@ -35,6 +35,7 @@ class Embedding:
     """Those that were written."""
 
 
+@spares_inputs
 def embed(
     *sources: Source,
     out: StrPath | None = None,

@@ -10,7 +10,7 @@ from ontoloki.cores import job_count
 from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.evaluation.workers import Progress
 from ontoloki.exports.owl import rules_turtle
-from ontoloki.files import StrPath, check_folder, tsv_text, write_files
+from ontoloki.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.gate.findings import findings_of, findings_tsv
 from ontoloki.memory import seldom_collecting
 from ontoloki.read.sources import Source
@@ -23,6 +23,7 @@ from ontoloki.settings import Settings
 
 
 @seldom_collecting()
+@spares_inputs
 def evaluate(
     *sources: Source,
     out: StrPath | None = None,

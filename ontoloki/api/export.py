@@ -12,7 +12,7 @@ from ontoloki.exports.owl import rules_turtle
 from ontoloki.exports.robot import template_rows, template_text
 from ontoloki.exports.shacl import rules_shacl
 from ontoloki.exports.sparql import rules_sparql
-from ontoloki.files import StrPath, write_files
+from ontoloki.files import StrPath, spares_inputs, write_files
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import ClassResult
 from ontoloki.wording import counted
@@ -27,6 +27,7 @@ class Export(NamedTuple):
     notices: tuple[Notice, ...]
 
 
+@spares_inputs
 def export(
     results: Results | StrPath,
     format: Format,

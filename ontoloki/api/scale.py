@@ -14,7 +14,7 @@ from ontoloki.account import Notice
 from ontoloki.api.load import load_with
 from ontoloki.errors import OntolokiError, SettingsError
 from ontoloki.exports.scaled import memberships_tsv, ontology_turtle
-from ontoloki.files import StrPath, check_folder, tsv_text, write_files
+from ontoloki.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.read.sources import Source
 from ontoloki.semantic.fluctuation import Drift, Peeled, Remainder, drifts, scaling_page
@@ -53,6 +53,7 @@ class Scaling:
         return contents
 
 
+@spares_inputs
 def scale(
     *sources: Source,
     out: StrPath | None = None,

@@ -8,7 +8,7 @@ from ontoloki.api.load import load_with
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
 from ontoloki.embeddings.options import METHODS, VectorSettings
 from ontoloki.errors import InputError, SettingsError
-from ontoloki.files import StrPath, write_files
+from ontoloki.files import StrPath, spares_inputs, write_files
 from ontoloki.read.sources import Source
 from ontoloki.semantic.agreement import roc_page
 from ontoloki.semantic.catalogue import formula_measure
@@ -25,6 +25,7 @@ MEASURES = (*FORMULAS, *METHODS)
 def similarity(*sources: Source, pairs: None = None, **options: Any) -> Comparer: ...
 @overload
 def similarity(*sources: Source, pairs: StrPath, **options: Any) -> ScoredPairs: ...
+@spares_inputs
 def similarity(
     *sources: Source,
     pairs: StrPath | None = None,

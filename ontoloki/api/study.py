@@ -9,7 +9,7 @@ from tqdm import tqdm
 from ontoloki.api.load import load_with
 from ontoloki.cores import job_count
 from ontoloki.errors import NothingToScoreError
-from ontoloki.files import StrPath, check_folder, write_files
+from ontoloki.files import StrPath, check_folder, spares_inputs, write_files
 from ontoloki.read.sources import Source
 from ontoloki.settings import Settings
 from ontoloki.studies.page import study_html
@@ -20,6 +20,7 @@ _SHARES_OF_CONTROLS = (0, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
 _SHARES_OF_REAL_DATA = (0, 0.05, 0.2, 0.5, 1)
 
 
+@spares_inputs
 def study(
     *sources: Source,
     vary: Mapping[str, Any] | None = None,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ontoloki.errors import SettingsError
-from ontoloki.files import StrPath
+from ontoloki.files import StrPath, spares_inputs
 from ontoloki.gate.comparable import require_comparable
 from ontoloki.gate.output import Destinations, write_formats
 from ontoloki.gate.trend import TREND_FORMATS, Trend, TrendBuilder
@@ -14,6 +14,7 @@ from ontoloki.results.document import Results, load_results
 
 
 @seldom_collecting()
+@spares_inputs
 def trend(
     *releases: Results | StrPath,
     names: Sequence[str] = (),

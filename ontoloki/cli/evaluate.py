@@ -6,7 +6,6 @@ from typing import Any, get_args
 import click
 
 from ontoloki.cli.options import PATH, Names, given, loading_options
-from ontoloki.files import sparing
 from ontoloki.settings import FEATURE_KINDS, LearnerName, Sampler, Settings
 
 _DEFAULTS = Settings()
@@ -92,6 +91,5 @@ def command(files: tuple[Path, ...], config: Path | None, **options: Any) -> Non
             bar.total = total
             bar.update(done - bar.n)
 
-        with sparing(*inputs, *filter(None, [project.evidence])):
-            results = evaluate(*inputs, progress=progress, **options)
+        results = evaluate(*inputs, progress=progress, **options)
     click.echo(summary_text(results, options["out"]))

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from ontoloki.files import sparing
+from ontoloki.files import OUTPUTS, sparing
 from ontoloki.settings import InstanceMode
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -16,7 +16,7 @@ class _Path(click.Path):
     """A path that, unless it is for output, the command will not write over."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if ctx and param and param.name not in ("out", "plot"):
+        if ctx and param and param.name not in OUTPUTS:
             ctx.with_resource(sparing(value))
         return super().convert(value, param, ctx)
 

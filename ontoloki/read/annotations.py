@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ontoloki.errors import InputError
-from ontoloki.read.collector import Collector, Memo, Tally, numbering, plain_literal
+from ontoloki.memo import Memo
+from ontoloki.read.collector import Collector, Tally, numbering, plain_literal
 from ontoloki.read.curies import IDENTIFIER, Curies
 from ontoloki.read.records import Record, sheets_of
 from ontoloki.read.tables import tidy
@@ -108,10 +109,10 @@ def read_annotations(
     layout, least, records = _find_start(path, tally)
     meanings = _Meanings(into, tally, curies)
     products, terms, codes = Memo(meanings.product), Memo(meanings.term), Memo(meanings.evidence)
-    sources = Memo(lambda text: into.numbers[plain_literal(text.strip())])
+    sources: Memo[str, int] = Memo(lambda text: into.numbers[plain_literal(text.strip())])
     qualifiers = numbering()
-    kinds = Memo(lambda cells: qualifiers[meanings.qualifier(cells)])
-    lookups = (products, kinds, terms, codes, sources)
+    kinds: Memo[tuple[str, ...], int] = Memo(lambda cells: qualifiers[meanings.qualifier(cells)])
+    lookups: tuple[Memo[Any, int], ...] = (products, kinds, terms, codes, sources)
     columns = [array("i") for _ in lookups]
 
     def add(rows: list[list[str]]) -> None:

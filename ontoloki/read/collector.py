@@ -29,17 +29,6 @@ def plain_literal(text: str) -> Literal:
     return tuple.__new__(Literal, (text, STRING, ""))
 
 
-class Memo(dict):
-    """A dictionary that works out what it lacks: several times as fast as `functools.cache`."""
-
-    def __init__(self, work_out: Any) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, key: Hashable) -> Any:
-        value = self[key] = self._work_out(key)
-        return value
-
-
 @dataclass(kw_only=True)
 class Tally:
     """The account of one input while it is being read."""

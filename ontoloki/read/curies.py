@@ -4,8 +4,9 @@ import re
 from functools import cached_property
 from urllib.parse import quote
 
+from ontoloki.memo import Memo
 from ontoloki.names import Names
-from ontoloki.read.collector import Collector, Memo
+from ontoloki.read.collector import Collector
 from ontoloki.vocabulary import OBO
 
 IDENTIFIER = re.compile(r"<[^\s<>]+:[^\s<>]*>|[^\W\d_][\w.+-]*:[^\s:]\S*")

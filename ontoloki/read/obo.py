@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ontoloki.errors import InputError
+from ontoloki.memo import Memo
 from ontoloki.names import Names
 from ontoloki.read import obo_vocabulary as obo
-from ontoloki.read.collector import Collector, Memo, Tally, plain_literal
+from ontoloki.read.collector import Collector, Tally, plain_literal
 from ontoloki.read.curies import escaped
 from ontoloki.read.streams import lines
 from ontoloki.vocabulary import OBO, OWL, SUBCLASS_OF, TYPE, XSD, Literal, Term
@@ -131,7 +132,7 @@ class OboFile:
     def _split(self) -> Iterator[Stanza]:
         kind, name, start = "header", "header", 0
         clauses: list[Clause] = []
-        tags = Memo(lambda tag: tag.strip().lower())
+        tags: Memo[str, str] = Memo(lambda tag: tag.strip().lower())
         for number, line in enumerate(lines(self._path), 1):
             if not (line := line.strip()) or line[0] == "!":
                 continue

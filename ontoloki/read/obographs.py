@@ -5,9 +5,10 @@ from pathlib import Path
 import msgspec
 
 from ontoloki.errors import InputError
+from ontoloki.memo import Memo
 from ontoloki.names import Names
 from ontoloki.read import obo_vocabulary as obo
-from ontoloki.read.collector import Collector, Memo, Tally
+from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.nesting import check_nesting
 from ontoloki.read.streams import MAX_EXPRESSION_DEPTH, whole_text
 from ontoloki.vocabulary import LABEL, OBO, OBO_IN_OWL, OWL, RDF, RDFS, SUBCLASS_OF, TYPE, Literal
@@ -115,7 +116,7 @@ def read_obographs(path: Path, into: Collector, tally: Tally) -> None:
     except msgspec.DecodeError as error:
         raise InputError(f"not valid OBO Graphs JSON: {error}", path) from None
     names = Names({}, into.prefixes)
-    iris = Memo(lambda name: _iri(name, names))
+    iris: Memo[str, str] = Memo(lambda name: _iri(name, names))
     for annotation in obo.ANNOTATION_PROPERTIES:
         into.add(annotation, TYPE, OWL + "AnnotationProperty")
     for graph in graphs:

@@ -5,9 +5,10 @@ from typing import Any
 from xml.parsers import expat
 
 from ontoloki.errors import InputError
+from ontoloki.memo import Memo
 from ontoloki.names import WELL_KNOWN_PREFIXES
 from ontoloki.read.axioms import Form, MalformedError, Ontology, literal, resolved
-from ontoloki.read.collector import Collector, Memo, Tally
+from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.streams import MAX_EXPRESSION_DEPTH, base_iri, too_deep
 from ontoloki.read.xml import safe_xml
 from ontoloki.vocabulary import Literal
@@ -34,7 +35,7 @@ class _Builder:
         self._prefixes = dict(WELL_KNOWN_PREFIXES)
         self._open: list[tuple[dict[str, str], Form]] = []
         self._iris = Memo(self._resolve)
-        self._blanks = Memo(lambda _: into.blank())
+        self._blanks: Memo[str, str] = Memo(lambda _: into.blank())
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._open:

@@ -12,7 +12,8 @@ from pyoxigraph import BlankNode, NamedNode, RdfFormat, parse
 from pyoxigraph import Literal as RdfLiteral
 
 from ontoloki.errors import InputError
-from ontoloki.read.collector import Collector, Memo, Tally
+from ontoloki.memo import Memo
+from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.nesting import watch_nesting
 from ontoloki.read.streams import BlockFile, base_iri, text_blocks
 from ontoloki.read.xml import safe_xml
@@ -54,7 +55,7 @@ def read_quads(
     # Real files have malformed IRIs. A lenient JSON-LD parser takes any key for an IRI, though.
     lenient = syntax != RdfFormat.JSON_LD
     quads = parse(cast(IO[bytes], BlockFile(blocks)), syntax, base_iri=base, lenient=lenient)
-    blanks = Memo(lambda _: into.blank())
+    blanks: Memo[object, str] = Memo(lambda _: into.blank())
 
     def terms(nodes: list[Any]) -> list[Term]:
         new, intern = tuple.__new__, sys.intern

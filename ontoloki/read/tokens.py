@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ontoloki.errors import InputError
+from ontoloki.memo import Memo
 from ontoloki.names import WELL_KNOWN_PREFIXES
 from ontoloki.read.axioms import MalformedError, literal, resolved
-from ontoloki.read.collector import Collector, Memo, Tally
+from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.streams import base_iri, whole_text
 from ontoloki.vocabulary import Literal
 

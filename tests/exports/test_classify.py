@@ -120,6 +120,15 @@ def test_an_input_is_not_written_over(saved, run, tmp_path, verb):
     assert "it is an input" in outcome.output
 
 
+def test_python_does_not_write_over_an_input_either(saved):
+    before = saved.read_bytes()
+
+    with pytest.raises(ontoloki.OntolokiError, match="it is an input"):
+        ontoloki.export(saved, format="owl", out=saved)
+
+    assert saved.read_bytes() == before
+
+
 def test_a_rule_may_read_what_another_predicts(turtle_file):
     def couples(numbers, typed):
         return "".join(
