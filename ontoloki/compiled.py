@@ -28,7 +28,14 @@ variable = cast(Callable[[Any], int], np.int64)
 
 def compiled(function: _Function) -> _Function:
     """Compile on first use and cache on disk. The lock is released, so threads share arrays."""
-    return _compile(function, no_cpython_wrapper=False)
+    # Numba renews a cached function when its own file changes, but not when a callee's does, and
+    # a stale caller can crash. So the name that it caches under follows all compiled source.
+    function.__qualname__ += "_" + _source_digest()
+    dispatcher: Any = _compile(function, no_cpython_wrapper=False)
+    # Where neither the package's folder nor the user's home can be written, compile on each run.
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return cast(_Function, dispatcher)
 
 
 def inner(function: _Function) -> _Function:
@@ -46,15 +53,13 @@ def inlined(function: _Function) -> _Function:
     return _compile(function, _nrt=False, forceinline=True)
 
 
+def pasted(function: _Function) -> _Function:
+    """For a long step with one caller, since each level of calls is optimised over again."""
+    return _compile(function, inline="always")
+
+
 def _compile(function: _Function, **options: Any) -> _Function:
-    # Numba renews a cached function when its own file changes, but not when a callee's does, and
-    # a stale caller can crash. So the name that it caches under follows all compiled source.
-    function.__qualname__ += "_" + _source_digest()
-    dispatcher = numba.njit(**(_OPTIONS | options))(function)
-    # Where neither the package's folder nor the user's home can be written, compile on each run.
-    with suppress(RuntimeError):
-        dispatcher.enable_caching()
-    return cast(_Function, dispatcher)
+    return cast(_Function, numba.njit(**(_OPTIONS | options))(function))
 
 
 @cache

@@ -75,7 +75,8 @@ def evaluate_kb(
     merged = {iri: iris[n] for iri, n in kb.taxonomy.numbers.items() if iri != iris[n]}
     retired = {**kb.obsolete, **merged}
     named = {*iris, *retired, *kb.relations.values()}
-    for clause in {clause.tree for result in classes for clause in result.clauses}:
+    clauses = {clause.tree for outcome in scored for clause in outcome.result.clauses}
+    for clause in clauses:
         named.update(mentioned_iris(clause))
     named.update(filter(kb.names.labels.__contains__, instances))
     return Results(
@@ -102,7 +103,7 @@ def evaluate_kb(
             for child, parents in _filled_rows(kb.taxonomy.parents)
         },
         obsolete=dict(sorted(retired.items())),
-        **role_fields(kb, classes),
+        **role_fields(kb, clauses),
         instances=instances,
         asserted={iris[number]: tuple(members) for number, members in _filled_rows(stated)},
         labels={iri: kb.names.labels[iri] for iri in sorted(named) if iri in kb.names.labels},

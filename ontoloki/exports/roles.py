@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ontoloki.expressions.model import Range, Some, Value, walk
-from ontoloki.results.records import ClassResult
+from ontoloki.expressions.model import Expression, Range, Some, Value, walk
 
 if TYPE_CHECKING:
     from ontoloki.kb.model import KnowledgeBase
 
 
-def role_fields(kb: KnowledgeBase, classes: Iterable[ClassResult]) -> dict[str, Any]:
+def role_fields(kb: KnowledgeBase, rules: Iterable[Expression]) -> dict[str, Any]:
     """`Results.implied_by` and `Results.transitive`, for the properties in these rules."""
     below: dict[str, list[tuple[str, bool]]] = {}
     for (lower, is_inverse), uppers in kb.properties.implied.items():
@@ -21,7 +20,7 @@ def role_fields(kb: KnowledgeBase, classes: Iterable[ClassResult]) -> dict[str, 
                 below.setdefault(upper, []).append((lower, is_inverse))
     if not (below or kb.properties.transitive):
         return {}
-    parts = (part for result in classes if result.tree for part in walk(result.tree))
+    parts = (part for rule in rules for part in walk(rule))
     used = {part.property for part in parts if isinstance(part, Value | Some | Range)}
     used |= {lower for property in used for lower, _ in below.get(property, ())}
     return {

@@ -136,8 +136,8 @@ def mentioned_iris(expression: Expression) -> Iterator[str]:
 def count_conditions(expression: Expression) -> int:
     """How many tests a reader has to follow."""
     if isinstance(expression, (And, Or)):
-        return sum(map(count_conditions, expression.operands))
-    return int(type(expression) is not Named or expression not in (EVERYTHING, NO_INSTANCE))
+        return sum([type(part) is Value or count_conditions(part) for part in expression.operands])
+    return int(expression not in (EVERYTHING, NO_INSTANCE))
 
 
 def is_closed_world(expression: Expression) -> bool:

@@ -61,5 +61,5 @@ def results_of(kb, *classes, suspects=()):
         asserted={},
         labels=dict(kb.names.labels),
         prefixes=dict(kb.names.prefixes),
-        **role_fields(kb, classes),
+        **role_fields(kb, [result.tree for result in classes if result.tree]),
     )

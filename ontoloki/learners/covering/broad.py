@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, inlined, inner, variable
+from ontoloki.compiled import borrowing, inlined, inner, pasted, variable
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Bits, ones
 from ontoloki.learners.covering.pool import ALWAYS, NEVER, Fold, counted, tally, tally_conditions
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
@@ -41,6 +41,10 @@ class Scratch(NamedTuple):
     seeds: NDArray[np.int32]
     keys: NDArray[np.float64]
     reach: NDArray[np.float64]
+    usable: NDArray[np.bool_]
+    counts: NDArray[np.int32]
+    clauses: Slots
+    """Room for two rules."""
 
 
 @inner
@@ -54,6 +58,9 @@ def scratch_for(bits: Bits) -> Scratch:
         np.empty(2 * conditions, np.int32),
         np.empty(2 * conditions, np.float64),
         np.empty(conditions, np.float64),
+        np.empty(conditions, np.bool_),
+        np.empty((3, conditions), np.int32),
+        np.empty((2 * MOST_CLAUSES, MOST_CONDITIONS), np.int32),
     )
 
 
@@ -140,10 +147,11 @@ def _best_condition(fold: Fold, rows: Bits, least: float, is_hopeful: NDArray[np
     return best
 
 
-@borrowing
+@pasted
 def _best_clause(fold: Fold, work: Scratch, least: float, floor: float, best: Slots) -> bool:
     """Fill `best` with the clause that says most for its length, if any is precise enough."""
-    rows, uncovered, clause, is_hopeful, seeds, keys, reach = work
+    rows, uncovered, clause, is_hopeful = work.rows, work.uncovered, work.clause, work.is_hopeful
+    seeds, keys, reach = work.seeds, work.keys, work.reach
     bits, totals, size = fold.bits, fold.totals, variable(0)
     share = totals.members / (totals.members + totals.others)
     members, others, _ = tally(fold, uncovered)
@@ -171,10 +179,11 @@ def _best_clause(fold: Fold, work: Scratch, least: float, floor: float, best: Sl
     # A clause that would stand alone, with no sign of a pattern beside it, must earn more.
     least_worth = price / 2 if floor <= share else 0.0
     best_worth, tried, last_key = least_worth, 0, math.nan
-    # Beside a rival rule, seeds that keep yielding nothing are given up sooner.
+    # Beside a rival rule, seeds that keep yielding nothing are given up sooner, until a clause
+    # turns up that covers half of the members.
     patience = FRUITLESS_SEEDS if floor > share else MOST_SEEDS
     for position in range(size):
-        if tried >= (MOST_SEEDS if best_worth > least_worth else patience):
+        if tried >= min(patience, MOST_SEEDS):
             break
         key, seed, hits = keys[position], seeds[position], reach[seeds[position]]
         if key < second and (2 * hits < members or key == last_key):
@@ -206,6 +215,7 @@ def _best_clause(fold: Fold, work: Scratch, least: float, floor: float, best: Sl
                 worth -= price + NEGATION_PRICE * fold.negated[chosen]
         if worth > best_worth + 1e-9:
             best_worth = worth
+            patience = max(patience, tried + FRUITLESS_SEEDS if 2 * hits < members else MOST_SEEDS)
             for slot in range(MOST_CONDITIONS):
                 best[slot] = clause[slot]
     return best_worth > least_worth
@@ -273,15 +283,16 @@ def _sizes(fold: Fold, clauses: Slots) -> tuple[int, int]:
     return conditions, negations
 
 
-@borrowing
+@pasted
 def broad_rule(
-    fold: Fold, work: Scratch, least: float, support: float, rival: float, room: Slots
+    fold: Fold, work: Scratch, least: float, support: float, rival: float
 ) -> tuple[int, int]:
     """Grow and prune a rule; one without negation, if that is as good and nearly as short.
 
     Between two siblings, lacking the other's mark is often the shortest rule, but it says nothing
-    of the class itself, and a reasoner cannot use it. Returns where in `room` it starts and ends.
+    of the class itself, and a reasoner cannot use it. Returns its span in `work.clauses`.
     """
+    room = work.clauses
     count, score = _grow_rule(fold, work, least, support, rival, room)
     conditions, negations = _sizes(fold, room[:count])
     if not negations or score <= NEARLY_DONE:
@@ -295,8 +306,9 @@ def broad_rule(
 
 
 @borrowing
-def best_single(fold: Fold, work: Scratch, room: Slots) -> None:
-    """Make the first clause the one condition with the best kappa."""
+def best_single(fold: Fold, work: Scratch) -> tuple[int, int]:
+    """As `broad_rule`, for the one condition with the best kappa."""
+    room = work.clauses
     for slot in range(MOST_CONDITIONS):
         room[0, slot] = ALWAYS
     cover(fold.bits, room[:1], work.rows)
@@ -307,3 +319,4 @@ def best_single(fold: Fold, work: Scratch, room: Slots) -> None:
         score = kappa(hits, false_hits, fold.totals.members, fold.totals.others)
         if fold.usable[condition] and score > best + 1e-12:
             best, room[0, 0] = score, condition
+    return 0, 1

@@ -1,15 +1,16 @@
 """Fit a rule to each training sample of a class, in one compiled call."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, compiled, inlined, variable
+from ontoloki.compiled import borrowing, compiled, inlined, pasted, variable
 from ontoloki.learners.covering.broad import (
-    MOST_CLAUSES,
     MOST_CONDITIONS,
     NEARLY_DONE,
+    Scratch,
     Slots,
     best_single,
     broad_rule,
@@ -17,7 +18,14 @@ from ontoloki.learners.covering.broad import (
     scratch_for,
 )
 from ontoloki.learners.covering.cuts import place_cuts, settle_cuts, signed_measures
-from ontoloki.learners.covering.layout import MEMBERS, empty_census, lay_out, recount
+from ontoloki.learners.covering.layout import (
+    MEMBERS,
+    Census,
+    Layout,
+    empty_census,
+    lay_out,
+    recount,
+)
 from ontoloki.learners.covering.narrow import Shortlist, flags_alone, flags_beside
 from ontoloki.learners.covering.pool import (
     ALWAYS,
@@ -49,65 +57,106 @@ def fit_oner(problem: Problem, samples: Samples) -> PackedRules:
     return _fit(problem, samples, True)
 
 
+class _Plans(NamedTuple):
+    """What the counts of each sample say, before any bitset is made."""
+
+    uses: NDArray[np.uint8]
+    """Samples by flags: how a broad clause may use each."""
+    narrow: NDArray[np.int32]
+    """For each sample, the rule of flags alone."""
+    lengths: NDArray[np.int32]
+    scores: NDArray[np.float64]
+
+
 @compiled
 def _fit(problem: Problem, samples: Samples, single: bool) -> PackedRules:
-    """For each sample: broad clauses and then narrow ones, or narrow ones alone if those do better.
-
-    The narrow ones alone come first, for all samples, since those tell which bitsets are needed.
-    """
-    matrix, count, support = problem.matrix, len(samples.bounds), float(problem.min_support)
-    layout = lay_out(matrix, samples)
-    census, flags = empty_census(matrix, layout), len(matrix.column_starts) - 1
-    members = 0
+    count, flags, members = len(samples.bounds), len(problem.matrix.column_starts) - 1, 0
     for is_member in problem.is_member:
         members += is_member
-    uses = np.empty((count, flags), np.uint8)
-    narrow = np.empty((count, min(flags, members)), np.int32)
-    lengths, rivals = np.zeros(count, np.int32), np.empty(count, np.float64)
-    marks = np.empty(len(problem.is_member), np.uint8)
+    layout = lay_out(problem.matrix, samples)
+    census, marks = empty_census(problem.matrix, layout), np.empty(len(samples.folds), np.uint8)
     shortlist = Shortlist(np.empty(2 * flags, np.int32), np.empty(2 * flags), marks)
-    leasts = np.empty(count, np.float64)
-    for index in range(count):
-        totals = totals_of(samples, index)
-        leasts[index] = max(2.0, support, 0.0 if single else BROAD_SHARE * totals.members)
-        recount(matrix, layout, layout.strata[index], census)
-        choose_flags(problem, census, totals, leasts[index], variable(MOST_FLAGS), uses[index])
-        if not single:
-            alone = flags_alone(problem, census, totals, samples.folds, index, shortlist)
-            lengths[index], rivals[index] = alone
-            for position in range(lengths[index]):
-                narrow[index, position] = shortlist.flags[position]
+    uses, longest = np.empty((count, flags), np.uint8), min(flags, members)
+    narrow = np.empty((count, longest), np.int32)
+    plans = _Plans(uses, narrow, np.zeros(count, np.int32), np.empty(count))
+    _plan(problem, samples, single, layout, census, shortlist, plans)
 
     pool = build_pool(problem, layout, uses)
     signed, work = signed_measures(problem, layout, pool), scratch_for(pool.bits)
-    usable, counts = np.empty(len(pool.cuts), np.bool_), np.empty((3, len(pool.cuts)), np.int32)
-    room = np.empty((2 * MOST_CLAUSES, MOST_CONDITIONS), np.int32)
-    packed, size = np.empty((count * (room.size + narrow.shape[1]), FIELDS)), variable(0)
-    for index in range(count):
-        totals, strata = totals_of(samples, index), layout.strata[index]
-        choices = 2 + mark_usable(pool, uses[index], usable)
+    packed = np.empty((count * (work.clauses.size + longest), FIELDS))
+    size = _learn(
+        problem, samples, single, layout, census, shortlist, plans, pool, signed, work, packed
+    )
+    return packed[:size]
+
+
+@inlined
+def _least(problem: Problem, members: float, single: bool) -> float:
+    return max(2.0, float(problem.min_support), 0.0 if single else BROAD_SHARE * members)
+
+
+@borrowing
+def _plan(
+    problem: Problem,
+    samples: Samples,
+    single: bool,
+    layout: Layout,
+    census: Census,
+    shortlist: Shortlist,
+    plans: _Plans,
+) -> None:
+    for index in range(len(samples.bounds)):
+        totals = totals_of(samples, index)
+        recount(problem.matrix, layout, layout.strata[index], census)
+        least = _least(problem, totals.members, single)
+        choose_flags(problem, census, totals, least, variable(MOST_FLAGS), plans.uses[index])
+        if not single:
+            length, score = flags_alone(problem, census, totals, samples.folds, index, shortlist)
+            plans.lengths[index], plans.scores[index] = length, score
+            for position in range(length):
+                plans.narrow[index, position] = shortlist.flags[position]
+
+
+@pasted
+def _learn(
+    problem: Problem,
+    samples: Samples,
+    single: bool,
+    layout: Layout,
+    census: Census,
+    shortlist: Shortlist,
+    plans: _Plans,
+    pool: Pool,
+    signed: NDArray[np.float64],
+    work: Scratch,
+    packed: PackedRules,
+) -> int:
+    """Pack broad clauses and then narrow ones, or narrow ones alone where those do better."""
+    size, support = variable(0), float(problem.min_support)
+    for index in range(len(samples.bounds)):
+        totals, strata, rival = totals_of(samples, index), layout.strata[index], plans.scores[index]
+        choices = 2 + mark_usable(pool, plans.uses[index], work.usable)
         if len(signed):
-            choices += place_cuts(signed, strata[MEMBERS][: layout.member_words], pool, usable)
+            choices += place_cuts(signed, strata[MEMBERS][: layout.member_words], pool, work.usable)
         fold = Fold(
             pool.bits,
             pool.negated,
             pool.first_cut,
-            usable,
+            work.usable,
             math.log(choices),
             strata,
             layout.member_words,
             totals,
-            counts,
+            work.counts,
         )
         if single:
-            best_single(fold, work, room)
-            first, end = 0, 1
+            first, end = best_single(fold, work)
         else:
-            first, end = broad_rule(fold, work, leasts[index], support, rivals[index], room)
-        clauses = room[first:end]
+            least = _least(problem, totals.members, single)
+            first, end = broad_rule(fold, work, least, support, rival)
+        clauses, narrow = work.clauses[first:end], plans.narrow[index][: plans.lengths[index]]
         if len(signed):
             settle_cuts(signed, pool, fold, clauses)
-        taken = narrow[index][: lengths[index]]
         cover(pool.bits, clauses, work.rows)
         hits, false_hits, _ = tally(fold, work.rows)
         if not single and 2 * hits < totals.members and _only_flags(pool, clauses):
@@ -116,16 +165,16 @@ def _fit(problem: Problem, samples: Samples, single: bool) -> PackedRules:
             for stratum in range(3):
                 for word in range(len(work.rows)):
                     strata[stratum, word] &= ~work.rows[word]
-            recount(matrix, layout, strata, census)
+            recount(problem.matrix, layout, strata, census)
             after, score = flags_beside(problem, census, totals, hits, false_hits, shortlist)
-            saved = max(0, len(taken) - after - len(clauses)) * (support > 1)
+            saved = max(0, len(narrow) - after - len(clauses)) * (support > 1)
             slack = MOST_BREVITY if score > NEARLY_DONE else min(BREVITY * saved, MOST_BREVITY)
-            if score + slack >= rivals[index]:
-                taken = shortlist.flags[:after]
+            if score + slack >= rival:
+                narrow = shortlist.flags[:after]
             else:
                 clauses = clauses[:0]
-        size = _pack(pool, clauses, taken, index, packed, size)
-    return packed[:size]
+        size = _pack(pool, clauses, narrow, index, packed, size)
+    return size
 
 
 @inlined

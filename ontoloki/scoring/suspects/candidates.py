@@ -13,9 +13,12 @@ from ontoloki.expressions.model import EVERYTHING, Expression, Not, Range, Some,
 from ontoloki.kb.extension import Extensions
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct, gather, relation, tidy
+from ontoloki.kb.taxonomy import row_of
+from ontoloki.matrix import matrix_of
 from ontoloki.scoring.evidence import Evidence
 from ontoloki.scoring.suspects import weights
 from ontoloki.scoring.suspects.examination import LEAST_LOG_ODDS, Examination, Flags, Floats
+from ontoloki.slicing import count_flags
 
 
 class Candidates(NamedTuple):
@@ -180,8 +183,9 @@ def _other_memberships(
     owners, stated = owners[is_apart], stated[is_apart]
     sizes = np.append(np.diff(kb.members.indptr), kb.instance_count)
     shares = (sizes[targets] / sizes[contexts])[owners]
-    in_class = _shared_members(kb, targets[owners], stated) - 1
-    others = _shared_members(kb, contexts[owners], stated) - 1 - in_class
+    both = np.append(targets[owners], contexts[owners])
+    in_class, in_context = _shared_members(kb, both, np.tile(stated, 2)).reshape(2, -1) - 1
+    others = in_context - in_class
     lifts = np.log((in_class / shares + 1) / (others / (1 - shares) + 1))
     strongest, mildest = np.zeros(count), np.full(count, -np.inf)
     np.maximum.at(strongest, owners, lifts)
@@ -195,14 +199,11 @@ def _other_memberships(
 
 def _shared_members(kb: KnowledgeBase, classes: NDArray, stated: Numbers) -> NDArray[np.int64]:
     """How many members of each class, -1 for all instances, are asserted in the one beside it."""
-    totals = np.bincount(kb.asserted.indices, minlength=len(kb.taxonomy))
-    counts, order = totals[stated], np.argsort(classes, kind="stable")
+    asserted = matrix_of(kb.asserted, np.empty((0, kb.instance_count)))
+    counts, order = np.diff(asserted.column_starts)[stated], np.argsort(classes, kind="stable")
     wanted = distinct(classes[classes >= 0])
-    shared = kb.members[wanted].astype(np.int32) @ kb.asserted
     bounds = np.append(classes[order].searchsorted(wanted), len(order)).tolist()
-    for row, (start, end) in enumerate(pairwise(bounds)):
-        cells = slice(shared.indptr[row], shared.indptr[row + 1])
-        # Stale totals do no harm: the instance itself is in each cell that is asked for.
-        totals[shared.indices[cells]] = shared.data[cells]
-        counts[order[start:end]] = totals[stated[order[start:end]]]
+    for number, (start, end) in zip(wanted.tolist(), pairwise(bounds), strict=True):
+        asked, members = order[start:end], row_of(kb.members, number).astype(np.int32, copy=False)
+        counts[asked] = count_flags(asserted, members)[stated[asked]]
     return counts
