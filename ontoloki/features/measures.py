@@ -56,7 +56,9 @@ class Measure:
 
     def at(self, rows: Numbers) -> _Values:
         """Two rows for the learner: the greatest value, and the negated least."""
-        positions = np.searchsorted(self.instances, rows).clip(max=len(self.instances) - 1)
+        last = len(self.instances) - 1
+        has_no_gap = self.instances[last] == last
+        positions = np.minimum(rows if has_no_gap else self.instances.searchsorted(rows), last)
         values = np.array([self.greatest[positions], -self.least[positions]])
         values[:, self.instances[positions] != rows] = np.nan
         return values

@@ -21,6 +21,15 @@ def rare_class(seed, rows=4000):
     return flags, Problem(matrix, np.full(13, 3, np.uint8), flags[:, 0] & flags[:, 1], 2)
 
 
+def many_families(seed, rows=3000):
+    """Rare flags, of which the first forty and one pair of common ones mark the members."""
+    random = np.random.default_rng(seed)
+    flags = random.random((rows, 404)) < np.array([*[0.002] * 400, *[0.25] * 4])
+    labels = flags[:, :40].any(axis=1) | (flags[:, 400] & flags[:, 401] & bool(seed % 2))
+    matrix = matrix_of(csr_array(flags), random.normal(size=(1, rows)))
+    return Problem(matrix, np.full(405, 3, np.uint8), labels ^ (random.random(rows) < 0.01), 2)
+
+
 def by_row_number(members, candidates):
     return candidates.astype(float)
 
@@ -68,3 +77,44 @@ def test_a_folds_rule_does_not_depend_on_the_labels_of_its_test_rows(learner):
 
     assert first_rule(noisy)
     assert first_rule(noisy) == first_rule(noisy ^ (folds == 0))
+
+
+@pytest.mark.parametrize("learner", ["rules", "oner"])
+@given(st.integers(0, 1000))
+def test_folds_that_share_their_work_get_the_rules_that_they_would_alone(learner, seed):
+    problem, fit = many_families(seed), learner_named(learner)
+    folds, samples = split(problem, "nearest", 10)
+
+    together = fit(problem, samples)
+
+    for fold in range(11):
+        alone = samples.only(fold)._replace(folds=np.where(folds == fold, 0, -1).astype(np.int8))
+        assert unpack(together, fold) == unpack(fit(problem, alone), 0) != ()
+
+
+@given(st.integers(0, 1000))
+def test_narrow_clauses_do_not_depend_on_the_labels_of_test_rows(seed):
+    problem = many_families(seed)
+    folds, samples = split(problem, "nearest", 10)
+    flipped = problem._replace(is_member=problem.is_member ^ (folds == 3))
+
+    rule = unpack(learner_named("rules")(problem, samples), 3)
+
+    assert len(rule) > 10
+    assert rule == unpack(
+        learner_named("rules")(flipped, draw_samples(flipped, folds, 10, True, True)), 3
+    )
+
+
+def test_a_flag_whose_other_holders_were_not_drawn_gets_no_clause():
+    flags = np.zeros((5000, 21), dtype=bool)
+    flags[:60, :20] = np.repeat(np.eye(20, dtype=bool), 3, axis=0)
+    flags[60:63, 20] = flags[-50:, 20] = True
+    matrix = matrix_of(csr_array(flags), np.empty((0, 5000)))
+    problem = Problem(matrix, np.ones(21, np.uint8), np.arange(5000) < 63, 2)
+    _, samples = split(problem, "random", 10)
+
+    rule = unpack(learner_named("rules")(problem, samples), 10)
+
+    assert samples.rows.max() < 4950
+    assert {test.column for (test,) in rule} == set(range(20))

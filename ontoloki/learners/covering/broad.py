@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.compiled import borrowing, inlined, inner, pasted, variable
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Bits, ones
+from ontoloki.learners.covering.bits import Bits, ones
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR
 from ontoloki.learners.covering.pool import ALWAYS, NEVER, Fold, counted, tally, tally_conditions
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.sorting import sort_falling
@@ -133,7 +134,8 @@ def _best_condition(fold: Fold, rows: Bits, least: float, is_hopeful: NDArray[np
             continue
         hits, false_hits = counted(counts, condition, fold.totals)
         extra, lift = NEGATION_PRICE * negated[condition], hits / (hits + false_hits) / before
-        if hits < least or hits * (lift - 1) - extra <= best_gain:
+        # A bound on the gain, which spares most of the logarithms.
+        if hits < least or hits * (lift - 1) / math.sqrt(lift) - extra <= best_gain:
             continue
         gain = hits * math.log(lift) - extra
         inside = float(counts[NEAR, condition] + counts[FAR, condition])

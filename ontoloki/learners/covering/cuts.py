@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.compiled import compiled, inlined, inner, variable
+from ontoloki.learners.covering.bits import Bits, at_least, has_place
 from ontoloki.learners.covering.broad import Slots, cover
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Bits, Layout, has_place
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Layout
 from ontoloki.learners.covering.pool import CUTS, Fold, Pool, tally
 from ontoloki.learners.covering.quality import kappa
 from ontoloki.matrix import MAY_HOLD, MAY_NEGATE
@@ -44,10 +45,7 @@ def signed_measures(problem: Problem, layout: Layout, pool: Pool) -> Floats:
 @inlined
 def _mark(bits: Bits, condition: int, values: Floats, cut: float) -> None:
     for word in range(len(bits)):
-        passed = np.uint64(0)
-        for bit in range(64):
-            passed |= np.uint64(values[np.uint64(64 * word + bit)] >= cut) << np.uint64(bit)
-        bits[word, condition] = passed
+        bits[word, condition] = at_least(values, word, cut)
 
 
 @inner
@@ -55,13 +53,19 @@ def place_cuts(signed: Floats, members: Bits, pool: Pool, usable: NDArray[np.boo
     """Cut each measure at quantiles of the members, where a rare class needs it; count the cuts."""
     known, order = np.empty(2 * MEMBERS_FOR_CUTS), np.empty(2 * MEMBERS_FOR_CUTS, np.int32)
     count = 0
-    for line, values in enumerate(signed):
-        size, lowest, first = variable(0), math.inf, pool.first_cut + CUTS * line
-        for place in range(64 * len(members)):
-            if has_place(members, place) and values[place] > -math.inf:
-                lowest = min(lowest, values[place])
+    places, found = np.empty(64 * len(members), np.int32), 0
+    for place in range(len(places)):
+        places[found] = place
+        found += has_place(members, place)
+    for line in range(len(signed)):
+        values, first = signed[line], pool.first_cut + CUTS * line
+        size, lowest = variable(0), math.inf
+        for position in range(found):
+            value = values[np.uint32(places[position])]
+            if value > -math.inf:
+                lowest = min(lowest, value)
                 if size < MEMBERS_FOR_CUTS:
-                    known[size], order[size] = values[place], size
+                    known[size], order[size] = value, size
                     size += 1
         sort_falling(known, order, size)
         for step in range(CUTS if size else 0):

@@ -4,18 +4,15 @@ Two samples of a class differ in a fifth of their rows. So counts are moved from
 and the bitset of a flag is made once for all.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import int64
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, inlined, inner
+from ontoloki.compiled import borrowing, inner
+from ontoloki.learners.covering.bits import Bits, ones
 from ontoloki.matrix import Matrix
 from ontoloki.problem import Samples
-
-Bits = NDArray[np.uint64]
 
 MEMBERS, NEAR, FAR = range(3)
 """The strata of a sample. All rows of one have the same weight."""
@@ -39,18 +36,6 @@ class Census(NamedTuple):
     """Strata by words."""
     marks: NDArray[np.uint8]
     """For each row of the matrix, a bit for the stratum in which it is counted."""
-
-
-def _count_bits(_context: Any, word: Any) -> Any:
-    return int64(word), lambda _target, builder, _signature, words: builder.ctpop(words[0])
-
-
-ones: Any = intrinsic(_count_bits)
-
-
-@inlined
-def has_place(bits: Bits, place: int) -> bool:
-    return bool(bits[place >> 6] >> np.uint64(place & 63) & np.uint64(1))
 
 
 @inner

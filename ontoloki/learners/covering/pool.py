@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.compiled import borrowing, inlined, inner, variable
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Bits, Census, Layout, ones
+from ontoloki.learners.covering.bits import Bits, ones
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Census, Layout
 from ontoloki.matrix import MAY_HOLD, MAY_NEGATE
 from ontoloki.problem import Problem, Samples, Totals
 from ontoloki.sorting import sort_falling
