@@ -1,8 +1,8 @@
 """Score all of human GO beside scikit-learn's trees and Weka's JRip.
 
 The peers get the same contexts, features and folds, and like ontoloki make ten fits and a final
-one. Only their fitting and predicting is timed. With --sample they run on that many random
-classes, and their time is scaled up by the number of classes.
+one. Only their fitting and predicting is timed. Where they run on a sample of random
+classes, their time is scaled up by the number of classes.
 """
 
 import argparse
@@ -93,7 +93,8 @@ def run_jrip(work: Iterator[Task], jar: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, help="classes for the bounded tree (default: all)")
-    parser.add_argument("--slow-sample", type=int, default=200, help="classes for the slower peers")
+    parser.add_argument("--unpruned-sample", type=int, default=1000, help="for the unpruned tree")
+    parser.add_argument("--jrip-sample", type=int, default=200, help="for JRip")
     parser.add_argument("--weka", type=Path, help="the path of weka.jar")
     options = parser.parse_args()
 
@@ -129,10 +130,10 @@ def main() -> None:
     print_ratio(job, tree_learner_seconds, "bounded tree", tree_seconds)
 
     lenient, lenient_seconds = score(min_support=1)
-    unpruned = against("unpruned tree", partial(run_tree), options.slow_sample, lenient)
+    unpruned = against("unpruned tree", partial(run_tree), options.unpruned_sample, lenient)
     print_ratio("--min-support 1", lenient_seconds, "unpruned tree", unpruned)
     if options.weka:
-        jrip = against("JRip", partial(run_jrip, jar=options.weka), options.slow_sample, results)
+        jrip = against("JRip", partial(run_jrip, jar=options.weka), options.jrip_sample, results)
         print_ratio("scoring", seconds, "JRip", jrip)
 
 
