@@ -27,13 +27,16 @@ SHAPES: dict[str, dict[str, Any]] = {
 }
 SYNTAXES = ("nt", "nq", "trig", "rdf", "jsonld", "ofn", "owx", "csv")
 # The call is timed after a first one, so that imports and loading compiled code do not count.
+# One of a few milliseconds is repeated, or its growth would be noise.
 PYTHON_CALL = """
 import json, pathlib, sys, time, ontoloki
 verb, arguments, options = json.loads(sys.argv[1])
-for _ in range(2):
+times = []
+while len(times) < 2 or sum(times[1:]) < 0.3:
     start = time.process_time()
     getattr(ontoloki, verb)(*arguments, **options)
-pathlib.Path("seconds").write_text(str(time.process_time() - start))
+    times.append(time.process_time() - start)
+pathlib.Path("seconds").write_text(str(sum(times[1:]) / len(times[1:])))
 """
 PYTHON_NAMES = {"class": "classes", "rule": "rules"}
 # Its memory would count toward that of every later child of this process.

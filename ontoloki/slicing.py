@@ -43,18 +43,23 @@ def select(
     Returns the flags of a `Matrix`, and the numbers that its columns have in the table. `slots`
     is a zero for each column; only those in use are touched, since a table can have millions.
     """
-    cells = 0
-    for row in rows:
-        cells += starts[row + 1] - starts[row]
-    row_starts, row_columns = np.zeros(len(rows) + 1, np.int64), np.empty(cells, np.int32)
-    columns, found, cells = np.empty(2 * min(cells, len(slots)) + 1, np.int32), 0, 0
+    # Rows lie all over a large table. In loops without a branch, many are fetched at once.
+    row_starts, shifts = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.int64)
     for place, row in enumerate(rows):
-        for entry in range(starts[row], starts[row + 1]):
-            column = row_columns[np.uint64(cells)] = np.uint32(entries[np.uint64(entry)])
-            slots[column] -= 1
-            columns[np.uint64(found)] = column
-            found, cells = found + (slots[column] == -least), cells + 1
-        row_starts[place + 1] = cells
+        row_starts[place + 1] = row_starts[place] + starts[row + 1] - starts[row]
+        shifts[place] = starts[row] - row_starts[place]
+    row_columns = np.zeros(row_starts[-1] + 1, np.int32)
+    for place in range(1, len(rows)):
+        row_columns[np.uint64(row_starts[place])] += 1
+    place = 0
+    for cell in range(row_starts[-1]):
+        place += row_columns[cell]
+        row_columns[cell] = entries[np.uint64(cell + shifts[np.uint64(place)])]
+    columns, found = np.empty(2 * min(row_starts[-1], len(slots)) + 1, np.int32), 0
+    for column in row_columns[:-1]:
+        slots[np.uint32(column)] -= 1
+        columns[np.uint64(found)] = column
+        found += slots[np.uint32(column)] == -least
     keys, count = np.empty(2 * found), variable(0)
     for position in range(found):
         column = columns[count] = columns[position]

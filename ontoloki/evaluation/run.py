@@ -1,9 +1,10 @@
 """Score every class in scope, then draw the conclusions that need all the scores."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -30,6 +31,8 @@ from ontoloki.semantic.similar import most_similar
 from ontoloki.settings import Settings
 from ontoloki.version import __version__
 from ontoloki.wording import counted
+
+_Cell = TypeVar("_Cell")
 
 
 def evaluate_kb(
@@ -74,11 +77,11 @@ def evaluate_kb(
     classes = tuple(results[target] for target in targets)
     merged = {iri: iris[n] for iri, n in kb.taxonomy.numbers.items() if iri != iris[n]}
     retired = {**kb.obsolete, **merged}
-    named = {*iris, *retired, *kb.relations.values()}
+    # In a list, the classes and the instances stay in order, and so sort quickly.
+    named, labels = [*iris, *instances, *retired, *set(kb.relations.values())], kb.names.labels
     clauses = {clause.tree for outcome in scored for clause in outcome.result.clauses}
     for clause in clauses:
-        named.update(mentioned_iris(clause))
-    named.update(filter(kb.names.labels.__contains__, instances))
+        named += mentioned_iris(clause)
     return Results(
         ontoloki_version=__version__,
         summary=Summary(
@@ -98,15 +101,12 @@ def evaluate_kb(
         levels=_levels(kb, scores),
         classes=classes,
         suspects=ranking.suspects,
-        parents={
-            iris[child]: tuple(iris[parent] for parent in parents)
-            for child, parents in _filled_rows(kb.taxonomy.parents)
-        },
+        parents=_filled_rows(kb.taxonomy.parents, iris, iris.__getitem__),
         obsolete=dict(sorted(retired.items())),
         **role_fields(kb, clauses),
         instances=instances,
-        asserted={iris[number]: tuple(members) for number, members in _filled_rows(stated)},
-        labels={iri: kb.names.labels[iri] for iri in sorted(named) if iri in kb.names.labels},
+        asserted=_filled_rows(stated, iris, int),
+        labels={iri: labels[iri] for iri in sorted(filter(labels.__contains__, named))},
         prefixes=dict(sorted(kb.names.prefixes.items())),
     )
 
@@ -143,9 +143,11 @@ def _levels(kb: KnowledgeBase, scores: dict[int, float]) -> tuple[LevelScore, ..
     )
 
 
-def _filled_rows(matrix: csr_array) -> Iterable[tuple[int, list[int]]]:
-    starts, columns = matrix.indptr.tolist(), matrix.indices.tolist()
-    return ((row, columns[a:b]) for row, (a, b) in enumerate(pairwise(starts)) if a < b)
+def _filled_rows(
+    matrix: csr_array, iris: Sequence[str], shown: Callable[[int], _Cell]
+) -> dict[str, tuple[_Cell, ...]]:
+    cells, spans = tuple(map(shown, matrix.indices.data)), pairwise(matrix.indptr.tolist())
+    return {iri: cells[a:b] for iri, (a, b) in zip(iris, spans, strict=True) if a < b}
 
 
 def _why_nothing(kb: KnowledgeBase, settings: Settings, results: list[ClassResult]) -> str:

@@ -6,6 +6,7 @@ pure noise score well. So features play no part here.
 
 from collections.abc import Callable
 from hashlib import blake2b
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +24,10 @@ class Contexts:
 
     def __init__(self, kb: KnowledgeBase, seed: int) -> None:
         self._members = kb.members
-        salt = seed.to_bytes(4, "big")
-        digests = bytearray()
-        for position in range(kb.instance_count):
-            digests += blake2b(salt + kb.nodes[position].encode(), digest_size=8).digest()
+        salted, digests = blake2b(seed.to_bytes(4, "big"), digest_size=8), bytearray()
+        for iri in islice(kb.nodes, kb.instance_count):
+            (hashed := salted.copy()).update(iri.encode())
+            digests += hashed.digest()
         self._order = np.argsort(np.frombuffer(digests, ">u8"), kind="stable").astype(np.int32)
         self._places = np.empty_like(self._order)
         self._places[self._order] = np.arange(kb.instance_count)

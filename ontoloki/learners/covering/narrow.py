@@ -94,8 +94,8 @@ def _promise(problem: Problem, hits: float, false_hits: float, share: float) -> 
 @borrowing
 def _add_flags(
     problem: Problem,
-    flags: NDArray[np.int32],
-    marks: NDArray[np.uint8],
+    work: Shortlist,
+    nominees: int,
     totals: Totals,
     rule_hits: float,
     rule_false_hits: float,
@@ -103,7 +103,7 @@ def _add_flags(
 ) -> tuple[int, float]:
     """Move the flags worth adding to the front; return their number, and the kappa to expect.
 
-    `marks`, as in a census, are of the rows that the rule leaves uncovered, and are used up.
+    `work.marks`, as in a census, are of the rows that the rule leaves uncovered, and are used up.
     """
     matrix, members, others = problem.matrix, totals.members, totals.others
     share, score = members / (members + others), kappa(rule_hits, rule_false_hits, members, others)
@@ -114,10 +114,14 @@ def _add_flags(
     price = SUSPICION * explained * math.log(1 + choices)
     least = max(float(problem.min_support), LEAST_SHARE * explained * members)
     margin = 0.0 if problem.min_support > 1 else CREDULITY
-    for column in flags:
+    flags, marks = work.flags, work.marks
+    for position in range(nominees):
+        column, floor = flags[position], break_even(score, share) + margin
+        if work.keys[position] <= floor:
+            break
         hits, false_hits = _uncovered(matrix, variable(column), marks, totals)
         precision = _promise(problem, hits, false_hits, share)
-        if (hits < least) | (precision <= break_even(score, share) + margin):
+        if (hits < least) | (precision <= floor):
             continue
         if price and evidence(hits, false_hits, left, others_left) < price:
             continue
@@ -147,16 +151,16 @@ def flags_alone(
     """
     if problem.min_support > 1 and not _members_cluster(problem.allowed, census.counts, sampled):
         return 0, 0.0
-    count, members, others = _nominate(problem, census.counts, sampled, 0.0, work), 0, 0
+    count = _nominate(problem, census.counts, sampled, 0.0, work)
     if not count:
         return 0, 0.0
+    marks, is_member, held_out = work.marks, problem.is_member, np.int8(fold)
     for row in range(len(folds)):
-        is_training, is_member = folds[row] != fold, problem.is_member[row]
-        work.marks[row] = is_training * (1 << MEMBERS if is_member else 1 << NEAR)
-        members += is_training & is_member
-        others += is_training & (not is_member)
-    totals = Totals(float(members), float(others), 1.0, 1.0)
-    return _add_flags(problem, work.flags[:count], work.marks, totals, 0.0, 0.0, variable(0))
+        marks[row] = (folds[row] != held_out) << (MEMBERS if is_member[row] else NEAR)
+    # The weight of a near row is the share of the members that were drawn.
+    members, others = sampled.members / sampled.near_weight, sampled.others / sampled.near_weight
+    totals = Totals(np.rint(members), np.rint(others), 1.0, 1.0)
+    return _add_flags(problem, work, count, totals, 0.0, 0.0, variable(0))
 
 
 @borrowing
@@ -178,4 +182,4 @@ def flags_beside(
         choices += problem.allowed[column] & MAY_HOLD & (members + others >= problem.min_support)
     for row in range(len(work.marks)):
         work.marks[row] = census.marks[row]
-    return _add_flags(problem, work.flags[:count], work.marks, totals, hits, false_hits, choices)
+    return _add_flags(problem, work, count, totals, hits, false_hits, choices)
