@@ -96,6 +96,14 @@ def test_many_rare_flags_each_get_a_clause():
     assert CoveringClassifier(min_support=4).fit(flags, labels).rule_ == []
 
 
+def test_clauses_of_one_member_do_not_displace_a_pattern():
+    table = random_table(5, 200)
+    labels = table.eval("mass >= 60") ^ (np.random.default_rng(0).random(200) < 0.1)
+    names = pd.DataFrame(np.eye(200), columns=[f"name{n}" for n in range(200)])
+    found = CoveringClassifier(min_support=1).fit(table.join(names), labels)
+    assert [test.feature for test in found.rule_[0]] == ["mass"]
+
+
 @given(st.integers(0, 1000))
 def test_oner_takes_the_flag_with_the_best_kappa(seed):
     table = random_table(seed, 120).drop(columns="mass")

@@ -110,7 +110,9 @@ def _add_flags(
     left, others_left = members - rule_hits, others - rule_false_hits
     # The more that broad clauses explain, the likelier that the members left are mistakes, and
     # the more a flag must prove that it is not the luckiest of many.
-    explained, count = max(score, 0.0) ** 3, 0
+    explained, count = max(score, 0.0) ** 3 * (problem.min_support > 1), 0
+    # Clauses of one member can cover any class, and so must not make a rule look the better.
+    lone_hits = lone_false_hits = 0.0
     price = SUSPICION * explained * math.log(1 + choices)
     least = max(float(problem.min_support), LEAST_SHARE * explained * members)
     margin = 0.0 if problem.min_support > 1 else CREDULITY
@@ -128,11 +130,14 @@ def _add_flags(
         rule_hits += (hits + false_hits) * precision
         rule_false_hits += (hits + false_hits) * (1 - precision)
         score = kappa(rule_hits, rule_false_hits, members, others)
+        if hits < 2:
+            lone_hits += (hits + false_hits) * precision
+            lone_false_hits += (hits + false_hits) * (1 - precision)
         flags[count] = column
         count += 1
         for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
             marks[np.uint32(matrix.column_rows[np.uint64(entry)])] = 0
-    return count, score
+    return count, kappa(rule_hits - lone_hits, rule_false_hits - lone_false_hits, members, others)
 
 
 @borrowing
