@@ -60,7 +60,7 @@ def _batches(scorer: ClassScorer, targets: list[int]) -> list[_Batch]:
 
 
 def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[list[Outcome]]:
-    if jobs == 1:
+    if jobs == 1 or len(batches) == 1:
         yield from map(scorer.score, batches)
         return
     threads = ThreadPoolExecutor(jobs)

@@ -77,7 +77,8 @@ def _stated(results: Results, iri: str) -> set[str]:
 
 def stated_classes(wanted: set[str], results: Results) -> dict[str, list[str]]:
     classes = defaultdict(list)
-    for iri in results.asserted:
-        for instance in _stated(results, iri) & wanted:
-            classes[instance].append(iri)
+    positions = {at for at, instance in enumerate(results.instances) if instance in wanted}
+    for iri, members in results.asserted.items():
+        for position in positions.intersection(members):
+            classes[results.instances[position]].append(iri)
     return classes

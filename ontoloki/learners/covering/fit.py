@@ -17,7 +17,7 @@ from ontoloki.learners.covering.broad import (
     cover,
     scratch_for,
 )
-from ontoloki.learners.covering.cuts import place_cuts, settle_cuts, signed_measures
+from ontoloki.learners.covering.cuts import Floats, place_cuts, settle_cuts, signed_measures
 from ontoloki.learners.covering.layout import (
     MEMBERS,
     Census,
@@ -50,11 +50,16 @@ MOST_BREVITY = 0.02
 
 
 def fit_rules(problem: Problem, samples: Samples) -> PackedRules:
-    return _fit(problem, samples, False)
+    return _fit(problem, samples, False, _measures(problem))
 
 
 def fit_oner(problem: Problem, samples: Samples) -> PackedRules:
-    return _fit(problem, samples, True)
+    return _fit(problem, samples, True, _measures(problem))
+
+
+def _measures(problem: Problem) -> Floats | None:
+    """Numba leaves out the branches that a None rules out, and most data needs no cuts compiled."""
+    return problem.matrix.measures if len(problem.matrix.measures) else None
 
 
 class _Plans(NamedTuple):
@@ -69,7 +74,7 @@ class _Plans(NamedTuple):
 
 
 @compiled
-def _fit(problem: Problem, samples: Samples, single: bool) -> PackedRules:
+def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | None) -> PackedRules:
     count, flags, members = len(samples.bounds), len(problem.matrix.column_starts) - 1, 0
     for is_member in problem.is_member:
         members += is_member
@@ -82,10 +87,10 @@ def _fit(problem: Problem, samples: Samples, single: bool) -> PackedRules:
     _plan(problem, samples, single, layout, census, shortlist, plans)
 
     pool = build_pool(problem, layout, uses)
-    signed, work = signed_measures(problem, layout, pool), scratch_for(pool.bits)
+    work = scratch_for(pool.bits)
     packed = np.empty((count * (work.clauses.size + longest), FIELDS))
     size = _learn(
-        problem, samples, single, layout, census, shortlist, plans, pool, signed, work, packed
+        problem, samples, single, layout, census, shortlist, plans, pool, measures, work, packed
     )
     return packed[:size]
 
@@ -127,16 +132,18 @@ def _learn(
     shortlist: Shortlist,
     plans: _Plans,
     pool: Pool,
-    signed: NDArray[np.float64],
+    measures: Floats | None,
     work: Scratch,
     packed: PackedRules,
 ) -> int:
     """Pack broad clauses and then narrow ones, or narrow ones alone where those do better."""
     size, support = variable(0), float(problem.min_support)
+    if measures is not None:
+        signed = signed_measures(problem, layout, pool)
     for index in range(len(samples.bounds)):
         totals, strata, rival = totals_of(samples, index), layout.strata[index], plans.scores[index]
         choices = 2 + mark_usable(pool, plans.uses[index], work.usable)
-        if len(signed):
+        if measures is not None:
             choices += place_cuts(signed, strata[MEMBERS][: layout.member_words], pool, work.usable)
         fold = Fold(
             pool.bits,
@@ -155,7 +162,7 @@ def _learn(
             least = _least(problem, totals.members, single)
             first, end = broad_rule(fold, work, least, support, rival)
         clauses, narrow = work.clauses[first:end], plans.narrow[index][: plans.lengths[index]]
-        if len(signed):
+        if measures is not None:
             settle_cuts(signed, pool, fold, clauses)
         cover(pool.bits, clauses, work.rows)
         hits, false_hits, _ = tally(fold, work.rows)
