@@ -50,12 +50,14 @@ class Samples(NamedTuple):
     """For each sample: where its rows start, its members and near rows, and where they end."""
     weights: NDArray[np.float64]
     folds: NDArray[np.int8]
-    """For each row of the context, the sample that it is held out from, or -1."""
+    """For each row of the context, the number of the sample that it is held out from, if any."""
 
     def only(self, index: int) -> "Samples":
-        """This one sample, with no row held out from it."""
+        """This one sample, numbered 0."""
         part = slice(index, index + 1)
-        return Samples(self.rows, self.bounds[part], self.weights[part], self.folds[:0])
+        return Samples(
+            self.rows, self.bounds[part], self.weights[part], self.folds - np.int8(index)
+        )
 
     def unpacked(self) -> list[Sample]:
         return [

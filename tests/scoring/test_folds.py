@@ -83,13 +83,12 @@ def test_a_folds_rule_does_not_depend_on_the_labels_of_its_test_rows(learner):
 @given(st.integers(0, 1000))
 def test_folds_that_share_their_work_get_the_rules_that_they_would_alone(learner, seed):
     problem, fit = many_families(seed), learner_named(learner)
-    folds, samples = split(problem, "nearest", 10)
+    _, samples = split(problem, "nearest", 10)
 
     together = fit(problem, samples)
 
     for fold in range(11):
-        alone = samples.only(fold)._replace(folds=np.where(folds == fold, 0, -1).astype(np.int8))
-        assert unpack(together, fold) == unpack(fit(problem, alone), 0) != ()
+        assert unpack(together, fold) == unpack(fit(problem, samples.only(fold)), 0) != ()
 
 
 @given(st.integers(0, 1000))
