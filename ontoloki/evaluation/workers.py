@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
+from math import ceil
 
 from ontoloki.errors import OntolokiError
 from ontoloki.evaluation.scorer import ClassScorer, Outcome
@@ -28,7 +29,7 @@ def score_all(
     progress: Progress | None,
 ) -> list[Outcome]:
     """The outcomes in order of class, which is the same wherever they were worked out."""
-    batches = _batches(scorer, targets)
+    batches = _batches(scorer, targets, jobs)
     work = _on_cluster(scorer, batches, scheduler) if scheduler else _here(scorer, batches, jobs)
     outcomes: list[Outcome] = []
     with closing(work):
@@ -39,17 +40,17 @@ def score_all(
     return sorted(outcomes, key=lambda outcome: outcome.target)
 
 
-def _batches(scorer: ClassScorer, targets: list[int]) -> list[_Batch]:
-    """Small contexts share a batch, and one with many classes is spread over several."""
+def _batches(scorer: ClassScorer, targets: list[int], jobs: int) -> list[_Batch]:
+    """Small contexts share a batch, and the classes of a large one are spread over the jobs."""
     by_context = defaultdict(list)
     for target in targets:
         by_context[scorer.context_of(target)].append(target)
     batches: list[_Batch] = []
     rows = 0
     for context, together in by_context.items():
-        size = scorer.size_of(context)
-        for start in range(0, len(together), CLASSES_PER_BATCH):
-            part = together[start : start + CLASSES_PER_BATCH]
+        size, step = scorer.size_of(context), min(CLASSES_PER_BATCH, ceil(len(together) / jobs))
+        for start in range(0, len(together), step):
+            part = together[start : start + step]
             rows += size * len(part)
             if batches and rows <= ROWS_PER_BATCH and len(batches[-1]) < CLASSES_PER_BATCH:
                 batches[-1] += part
