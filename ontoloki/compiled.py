@@ -28,14 +28,7 @@ variable = cast(Callable[[Any], int], np.int64)
 
 def compiled(function: _Function) -> _Function:
     """Compile on first use and cache on disk. The lock is released, so threads share arrays."""
-    # Numba renews a cached function when its own file changes, but not when a callee's does, and
-    # a stale caller can crash. So the name that it caches under follows all compiled source.
-    function.__qualname__ += "_" + _source_digest()
-    dispatcher: Any = _compile(function, no_cpython_wrapper=False)
-    # Where neither the package's folder nor the user's home can be written, compile on each run.
-    with suppress(RuntimeError):
-        dispatcher.enable_caching()
-    return cast(_Function, dispatcher)
+    return _compile(function, no_cpython_wrapper=False)
 
 
 def inner(function: _Function) -> _Function:
@@ -59,7 +52,14 @@ def pasted(function: _Function) -> _Function:
 
 
 def _compile(function: _Function, **options: Any) -> _Function:
-    return cast(_Function, numba.njit(**(_OPTIONS | options))(function))
+    # Numba renews a cached function when its own file changes, but not when a callee's does, and
+    # a stale caller can crash. So the name that it caches under follows all compiled source.
+    function.__qualname__ += "_" + _source_digest()
+    dispatcher: Any = numba.njit(**(_OPTIONS | options))(function)
+    # Where neither the package's folder nor the user's home can be written, compile on each run.
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return cast(_Function, dispatcher)
 
 
 @cache
