@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 
 import ontoloki
 from benchmarks.common import data_folder
-from ontoloki.files import write_files
+from ontoloki.base.files import write_files
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.studies.page import study_html
 from ontoloki.studies.table import Study

@@ -16,13 +16,13 @@ import numpy as np
 
 import ontoloki
 from benchmarks.common import data_folder, timed
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Expression, Named, conjuncts
 from ontoloki.features.subclasses import subclass_features
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import Condition
-from ontoloki.settings import Settings
+from ontoloki.numeric.matrix import Condition
 
 LEAST_DESCENDANTS = 10
 

@@ -17,11 +17,11 @@ from sklearn.linear_model import ARDRegression, LassoCV
 
 import ontoloki
 from benchmarks.common import data_folder, print_ratio, run_process, timed
+from ontoloki.base.files import tsv_text
 from ontoloki.embeddings.estimator import BridgeRegression
 from ontoloki.embeddings.precision import SIZES, precision_at
 from ontoloki.embeddings.prediction import predict_pairs, read_labelled_pairs
 from ontoloki.embeddings.sparse import fit_weights, vertices_of
-from ontoloki.files import tsv_text
 from ontoloki.semantic.agreement import roc_of
 from ontoloki.semantic.items import ItemNames
 from ontoloki.semantic.overlap import Formula

@@ -14,12 +14,12 @@ import pyoxigraph
 
 import ontoloki
 from benchmarks.common import data_folder, print_ratio, timed
+from ontoloki.base.settings import Settings
+from ontoloki.base.vocabulary import SUBCLASS_OF, TYPE
 from ontoloki.expressions.model import count_conditions, is_closed_world
 from ontoloki.features.table import flatten
-from ontoloki.settings import Settings
 from ontoloki.synthetic.recipe import RULE_KINDS
 from ontoloki.synthetic.scramble import shuffle
-from ontoloki.vocabulary import SUBCLASS_OF, TYPE
 
 FAMILY = "http://www.benchmark.org/family#"
 KINSHIP = {

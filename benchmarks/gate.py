@@ -15,8 +15,8 @@ import pyoxigraph
 
 import ontoloki
 from benchmarks.common import data_folder
+from ontoloki.base.vocabulary import TYPE
 from ontoloki.results.document import Results
-from ontoloki.vocabulary import TYPE
 
 Triple = tuple[str, str, str]
 

@@ -21,11 +21,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 import ontoloki
 from benchmarks.common import data_folder, print_ratio, run_ontoloki, timed
+from ontoloki.base.settings import Settings
 from ontoloki.features.table import flatten
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.negatives.context import Contexts
 from ontoloki.scoring.folds import deal
-from ontoloki.settings import Settings
 
 FOLDS = 10
 JRIP_FEATURES = 25

@@ -12,8 +12,8 @@ from playwright.sync_api import sync_playwright
 
 import ontoloki
 from benchmarks.common import run_ontoloki, timed
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.gate.findings import findings_of, findings_tsv
-from ontoloki.memory import seldom_collecting
 from ontoloki.report.page import report_html
 
 REPEATS = 3

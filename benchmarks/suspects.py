@@ -25,6 +25,7 @@ from sklearn.preprocessing import scale
 
 import ontoloki
 from benchmarks.common import data_folder, print_ratio, timed
+from ontoloki.base.settings import Settings
 from ontoloki.features.table import flatten
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
@@ -33,9 +34,8 @@ from ontoloki.kb.scope import classes_in_scope
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.negatives.context import Contexts
 from ontoloki.results.document import Results
-from ontoloki.scoring.suspects.examination import RELIABLE_FROM
-from ontoloki.settings import Settings
 from ontoloki.studies.measures import changed_memberships, detection
+from ontoloki.suspects.examination import RELIABLE_FROM
 from ontoloki.synthetic.scramble import with_memberships
 
 HUMAN = "go-human/go.obo.gz", "go-human/goa_human.gaf.gz", "go-human/domains.tsv.gz"

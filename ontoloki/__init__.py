@@ -7,7 +7,7 @@ package, and the verbs that only read results, stay quick.
 import importlib
 from typing import Any
 
-from ontoloki.errors import OntolokiError
+from ontoloki.base.errors import OntolokiError
 from ontoloki.version import __version__
 
 _VERBS = (

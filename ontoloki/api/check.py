@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from ontoloki.errors import SettingsError
-from ontoloki.files import StrPath, spares_inputs
+from ontoloki.base.errors import SettingsError
+from ontoloki.base.files import StrPath, spares_inputs
+from ontoloki.base.formats import Destinations, write_formats
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.gate.check_formats import CHECK_FORMATS
 from ontoloki.gate.config import CONFIG_NAME, Threshold, read_config
 from ontoloki.gate.outcome import Outcome, judge
-from ontoloki.gate.output import Destinations, write_formats
 from ontoloki.gate.policy import read_profile
 from ontoloki.gate.rules import failing_level
-from ontoloki.memory import seldom_collecting
 from ontoloki.results.document import Results, load_results
 
 

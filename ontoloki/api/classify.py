@@ -11,24 +11,24 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ontoloki.account import Notice
 from ontoloki.api.load import load_with
-from ontoloki.errors import OntolokiError, SettingsError
+from ontoloki.base.errors import OntolokiError, SettingsError
+from ontoloki.base.files import StrPath, spares_inputs, tsv_blocks, write_files
+from ontoloki.base.garbage import seldom_collecting
+from ontoloki.base.memo import Memo
+from ontoloki.base.names import Names
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import LoadSettings
 from ontoloki.exports.axioms import has_rule
 from ontoloki.exports.owl import schema_turtle
-from ontoloki.exports.predictions import Column, Prediction, clause_trees, predict
-from ontoloki.exports.spellings import respelt
 from ontoloki.expressions.model import Range, Some, Value, walk
-from ontoloki.files import StrPath, spares_inputs, tsv_blocks, write_files
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.memo import Memo
-from ontoloki.memory import seldom_collecting
-from ontoloki.names import Names
+from ontoloki.prediction.by_rules import Prediction, RuleColumn, clause_trees, predict
+from ontoloki.prediction.spellings import respelt
 from ontoloki.read.sources import Source, read_sources
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import ClassResult
-from ontoloki.settings import LoadSettings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,7 +42,7 @@ _HEADER = (
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Classification:
-    columns: Sequence[Column] = field(repr=False)
+    columns: Sequence[RuleColumn] = field(repr=False)
     """The fields of `Prediction`."""
     notices: tuple[Notice, ...]
     names: Names
@@ -50,7 +50,7 @@ class Classification:
     @cached_property
     def predictions(self) -> tuple[Prediction, ...]:
         """By instance, the most confident first."""
-        return tuple(map(Prediction, *map(Column.cells, self.columns)))
+        return tuple(map(Prediction, *map(RuleColumn.cells, self.columns)))
 
     def frame(self) -> pd.DataFrame:
         """The rows of the TSV file."""
@@ -62,7 +62,7 @@ class Classification:
         write_files({Path(path): tsv_blocks(_HEADER, self._rows())})
 
     def _rows(self) -> Iterable[tuple[object, ...]]:
-        cells, label = list(map(Column.cells, self.columns)), Memo(self.names.label).__getitem__
+        cells, label = list(map(RuleColumn.cells, self.columns)), Memo(self.names.label).__getitem__
         labels = (map(label, column.cells()) for column in self.columns[:2])
         return zip(*cells[:3], *labels, *cells[3:], strict=True)
 

@@ -1,11 +1,11 @@
 """What changed between two releases, and why."""
 
-from ontoloki.files import StrPath, spares_inputs
-from ontoloki.gate.changes import Diff, compare
-from ontoloki.gate.comparable import require_comparable
-from ontoloki.gate.diff_formats import TOP, diff_formats
-from ontoloki.gate.output import Destinations, write_formats
-from ontoloki.memory import seldom_collecting
+from ontoloki.base.files import StrPath, spares_inputs
+from ontoloki.base.formats import Destinations, write_formats
+from ontoloki.base.garbage import seldom_collecting
+from ontoloki.releases.changes import Diff, compare
+from ontoloki.releases.comparable import require_comparable
+from ontoloki.releases.diff_formats import TOP, diff_formats
 from ontoloki.results.document import Results, load_results
 
 

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ontoloki.account import Notice
 from ontoloki.api.load import load_with
+from ontoloki.base.errors import SettingsError
+from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import LoadSettings
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
 from ontoloki.embeddings.corpus import build_corpus
 from ontoloki.embeddings.formats import table_lines, word2vec_lines
@@ -15,13 +18,10 @@ from ontoloki.embeddings.precision import Precision, precision_at, read_referenc
 from ontoloki.embeddings.prediction import Predictions, predict_pairs, read_labelled_pairs
 from ontoloki.embeddings.tsne import Map, draw_map, subject_of
 from ontoloki.embeddings.vectors import Vectors
-from ontoloki.errors import SettingsError
-from ontoloki.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.kb.scope import find_classes
 from ontoloki.read.sources import Source
 from ontoloki.semantic.agreement import roc_page
 from ontoloki.semantic.items import ItemNames
-from ontoloki.settings import LoadSettings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

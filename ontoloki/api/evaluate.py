@@ -6,20 +6,20 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ontoloki.api.load import load_with
-from ontoloki.cores import job_count
+from ontoloki.base.cores import job_count
+from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
+from ontoloki.base.garbage import seldom_collecting
+from ontoloki.base.settings import Settings
 from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.evaluation.workers import Progress
 from ontoloki.exports.owl import rules_turtle
-from ontoloki.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.gate.findings import findings_of, findings_tsv
-from ontoloki.memory import seldom_collecting
 from ontoloki.read.sources import Source
 from ontoloki.report.page import report_html
 from ontoloki.results.document import Results
 from ontoloki.results.tables import class_table
-from ontoloki.scoring.evidence import read_evidence
-from ontoloki.semantic.slims import scaled
-from ontoloki.settings import Settings
+from ontoloki.scaling.slims import scaled
+from ontoloki.suspects.evidence import read_evidence
 
 
 @seldom_collecting()

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from ontoloki.account import Notice
-from ontoloki.errors import SettingsError
+from ontoloki.base.errors import SettingsError
+from ontoloki.base.files import StrPath, spares_inputs, write_files
+from ontoloki.base.notices import Notice
+from ontoloki.base.wording import counted
 from ontoloki.exports.axioms import TOLERANCE, axioms_of, claims_of, has_rule
 from ontoloki.exports.kgcl import commands_for
 from ontoloki.exports.owl import rules_turtle
 from ontoloki.exports.robot import template_rows, template_text
 from ontoloki.exports.shacl import rules_shacl
 from ontoloki.exports.sparql import rules_sparql
-from ontoloki.files import StrPath, spares_inputs, write_files
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import ClassResult
-from ontoloki.wording import counted
 
 Format = Literal["owl", "shacl", "sparql", "robot", "kgcl"]
 

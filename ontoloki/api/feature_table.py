@@ -6,22 +6,22 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array
 
-from ontoloki.account import Notice
 from ontoloki.api.load import load_with
-from ontoloki.errors import OntolokiError
+from ontoloki.base.errors import OntolokiError
+from ontoloki.base.files import StrPath
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Expression, Range
 from ontoloki.features.flags import along
 from ontoloki.features.subclasses import subclass_features
 from ontoloki.features.table import flatten
-from ontoloki.files import StrPath
 from ontoloki.kb.literals import DATE_TYPES
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import find_classes
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import Condition, matrix_of
+from ontoloki.numeric.matrix import Condition, matrix_of
 from ontoloki.read.sources import Source
-from ontoloki.settings import Settings
 
 
 def feature_table(

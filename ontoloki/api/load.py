@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from ontoloki.errors import OntolokiError, SettingsError
-from ontoloki.files import StrPath
+from ontoloki.base.errors import OntolokiError, SettingsError
+from ontoloki.base.files import StrPath
+from ontoloki.base.garbage import seldom_collecting
+from ontoloki.base.settings import LoadSettings
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.memory import seldom_collecting
 from ontoloki.read.sources import Source, read_sources
-from ontoloki.settings import LoadSettings
 
 _PREFIX = re.compile(r"\s*([\w.-]+)\s*[:=]\s*<?([A-Za-z][\w+.-]*:[^\s<>]*)>?\s*")
 

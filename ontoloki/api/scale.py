@@ -10,14 +10,17 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from ontoloki.account import Notice
 from ontoloki.api.load import load_with
-from ontoloki.errors import OntolokiError, SettingsError
+from ontoloki.base.errors import OntolokiError, SettingsError
+from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import LoadSettings, Settings
 from ontoloki.exports.scaled import memberships_tsv, ontology_turtle
-from ontoloki.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.read.sources import Source
-from ontoloki.semantic.fluctuation import Drift, Peeled, Remainder, drifts, scaling_page
+from ontoloki.scaling.fluctuation import Drift, Peeled, Remainder, drifts, scaling_page
+from ontoloki.scaling.levels import at_level
+from ontoloki.scaling.slims import Slim, find_slim, on_slim
 from ontoloki.semantic.hierarchy import links_of
 from ontoloki.semantic.options import (
     COMBINERS,
@@ -26,9 +29,6 @@ from ontoloki.semantic.options import (
     InformationSource,
     MeasureSettings,
 )
-from ontoloki.semantic.scaling import at_level
-from ontoloki.semantic.slims import Slim, find_slim, on_slim
-from ontoloki.settings import LoadSettings, Settings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

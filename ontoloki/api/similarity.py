@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any, overload
 
-from ontoloki.account import Notice
 from ontoloki.api.load import load_with
+from ontoloki.base.errors import InputError, SettingsError
+from ontoloki.base.files import StrPath, spares_inputs, write_files
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import LoadSettings
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
 from ontoloki.embeddings.options import METHODS, VectorSettings
-from ontoloki.errors import InputError, SettingsError
-from ontoloki.files import StrPath, spares_inputs, write_files
 from ontoloki.read.sources import Source
 from ontoloki.semantic.agreement import roc_page
 from ontoloki.semantic.catalogue import formula_measure
@@ -16,7 +17,6 @@ from ontoloki.semantic.comparer import Comparer, ScoredPairs
 from ontoloki.semantic.items import ItemNames
 from ontoloki.semantic.options import FORMULAS, MeasureSettings
 from ontoloki.semantic.pairs import read_mappings
-from ontoloki.settings import LoadSettings
 
 MEASURES = (*FORMULAS, *METHODS)
 

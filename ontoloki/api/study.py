@@ -7,11 +7,11 @@ from typing import Any
 from tqdm import tqdm
 
 from ontoloki.api.load import load_with
-from ontoloki.cores import job_count
-from ontoloki.errors import NothingToScoreError
-from ontoloki.files import StrPath, check_folder, spares_inputs, write_files
+from ontoloki.base.cores import job_count
+from ontoloki.base.errors import NothingToScoreError
+from ontoloki.base.files import StrPath, check_folder, spares_inputs, write_files
+from ontoloki.base.settings import Settings
 from ontoloki.read.sources import Source
-from ontoloki.settings import Settings
 from ontoloki.studies.page import study_html
 from ontoloki.studies.sweep import Design, parse_levels, sweep
 from ontoloki.studies.table import Study

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ontoloki.files import StrPath
+from ontoloki.base.files import StrPath
 from ontoloki.synthetic.control import Control
 from ontoloki.synthetic.output import write_control
 from ontoloki.synthetic.recipe import Recipe

@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ontoloki.errors import SettingsError
-from ontoloki.files import StrPath, spares_inputs
-from ontoloki.gate.comparable import require_comparable
-from ontoloki.gate.output import Destinations, write_formats
-from ontoloki.gate.trend import TREND_FORMATS, Trend, TrendBuilder
-from ontoloki.memory import seldom_collecting
+from ontoloki.base.errors import SettingsError
+from ontoloki.base.files import StrPath, spares_inputs
+from ontoloki.base.formats import Destinations, write_formats
+from ontoloki.base.garbage import seldom_collecting
+from ontoloki.releases.comparable import require_comparable
+from ontoloki.releases.trend import TREND_FORMATS, Trend, TrendBuilder
 from ontoloki.results.document import Results, load_results
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from ontoloki.errors import OntolokiError
-from ontoloki.memory import seldom_collecting
+from ontoloki.base.errors import OntolokiError
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.version import __version__
 
 VERBS = (

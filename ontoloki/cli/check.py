@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from ontoloki.base.errors import OntolokiError
 from ontoloki.cli.options import PATH
-from ontoloki.errors import OntolokiError
 
 
 @click.command("check")

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from ontoloki.base.wording import counted
 from ontoloki.cli.options import PATH, given
-from ontoloki.wording import counted
 
 
 @click.command("classify")

@@ -27,7 +27,7 @@ def command(old: Path, new: Path, top: int | None, out: tuple[Path, ...]) -> Non
     OLD and NEW are results.json files, or their folders, made with the same settings.
     """
     from ontoloki.api.diff import diff
-    from ontoloki.gate.diff_formats import TOP, diff_text
+    from ontoloki.releases.diff_formats import TOP, diff_text
 
     top = top or TOP
     click.echo(diff_text(diff(old, new, top=top, out=out), top), nl=False)

@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 import click
 
-from ontoloki.cli.options import PATH, Names, given, loading_options
-from ontoloki.settings import FEATURE_KINDS, LearnerName, Sampler, Settings
+from ontoloki.base.settings import FEATURE_KINDS, LearnerName, Sampler, Settings
+from ontoloki.cli.options import PATH, ChoiceList, given, loading_options
 
 _DEFAULTS = Settings()
 
@@ -29,7 +29,7 @@ def _setting(flag: str, text: str, **details: Any) -> Any:
 @_setting(
     "--learner",
     "Name several to compare them; the first gives the score.",
-    type=Names(get_args(LearnerName)),
+    type=ChoiceList(get_args(LearnerName)),
     multiple=True,
 )
 @_setting("--negatives", "Whom to train against.", type=click.Choice(get_args(Sampler), False))
@@ -40,7 +40,7 @@ def _setting(flag: str, text: str, **details: Any) -> Any:
 @_setting("--depth", "How many properties a condition may chain.", type=int)
 @click.option(
     "--features",
-    type=Names(FEATURE_KINDS),
+    type=ChoiceList(FEATURE_KINDS),
     multiple=True,
     help="The kinds of condition that a rule may use.  [default: all]",
 )

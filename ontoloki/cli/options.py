@@ -6,8 +6,8 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from ontoloki.files import OUTPUTS, sparing
-from ontoloki.settings import InstanceMode
+from ontoloki.base.files import OUTPUTS, sparing
+from ontoloki.base.settings import InstanceMode
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -24,7 +24,7 @@ class _Path(click.Path):
 PATH = _Path(path_type=Path)
 
 
-class Names(click.Choice[Any]):
+class ChoiceList(click.Choice[Any]):
     """One of the choices, or several with commas between them."""
 
     def __init__(self, choices: Sequence[str]) -> None:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from ontoloki.account import Notice
+from ontoloki.base.files import replacing, tsv_text
+from ontoloki.base.notices import Notice
 from ontoloki.cli.options import PATH, given, loading_options
 from ontoloki.embeddings.options import METHODS
-from ontoloki.files import replacing, tsv_text
 from ontoloki.semantic.options import COMBINERS, FORMULAS, InformationSource
 
 if TYPE_CHECKING:

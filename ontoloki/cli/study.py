@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 import click
 
-from ontoloki.cli.options import PATH, Names, given, loading_options
-from ontoloki.settings import LearnerName, Sampler
+from ontoloki.base.settings import LearnerName, Sampler
+from ontoloki.cli.options import PATH, ChoiceList, given, loading_options
 
 _SHOWN = ("score", "significant", "recovered", "caught", "average_precision", "cpu_seconds")
 
@@ -33,10 +33,10 @@ def _factors(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> d
     help="An option of synth and its values: scrambled=0,0.1,0.5. One value fixes it.",
 )
 @click.option(
-    "--learner", type=Names(get_args(LearnerName)), multiple=True, help="Try each of these."
+    "--learner", type=ChoiceList(get_args(LearnerName)), multiple=True, help="Try each of these."
 )
 @click.option(
-    "--negatives", type=Names(get_args(Sampler)), multiple=True, help="Try each of these."
+    "--negatives", type=ChoiceList(get_args(Sampler)), multiple=True, help="Try each of these."
 )
 @click.option(
     "--repeats", type=click.IntRange(min=1), help="Runs, each with its own seed.  [default: 3]"

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ontoloki.gate.outline import one_line, shortened
+from ontoloki.base.outline import one_line, shortened
+from ontoloki.base.wording import counted
 from ontoloki.report.page import learner_means
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY, ClassResult, Verdict
-from ontoloki.wording import counted
 
 SHOWN = 5
 RULE_WIDTH = 200

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ontoloki.cli.options import PATH, Names, given
+from ontoloki.cli.options import PATH, ChoiceList, given
 from ontoloki.synthetic.recipe import RULE_KINDS
 
 
@@ -19,7 +19,7 @@ from ontoloki.synthetic.recipe import RULE_KINDS
 @click.option(
     "--rule",
     "rules",
-    type=Names(RULE_KINDS),
+    type=ChoiceList(RULE_KINDS),
     multiple=True,
     help="A kind of rule to plant.  [default: value, conjunction, disjunction]",
 )

@@ -26,7 +26,7 @@ def command(results: tuple[Path, ...], **options: Any) -> None:
     RESULTS are results.json files, or their folders, oldest first.
     """
     from ontoloki.api.trend import trend
-    from ontoloki.gate.trend import trend_text
+    from ontoloki.releases.trend import trend_text
 
     click.echo(trend_text(trend(*results, **options)), nl=False)
     if not options["out"]:

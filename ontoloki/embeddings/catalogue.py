@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ontoloki.account import Notice
+from ontoloki.base.errors import InputError, OntolokiError, SettingsError
+from ontoloki.base.files import StrPath
+from ontoloki.base.notices import Notice
 from ontoloki.embeddings.corpus import build_corpus
 from ontoloki.embeddings.formats import read_rows_of, read_vectors
 from ontoloki.embeddings.options import VectorSettings
 from ontoloki.embeddings.sparse import fit_weights, vertices_of
 from ontoloki.embeddings.training import gensim_models, item_vectors, train_tokens
 from ontoloki.embeddings.vectors import DECIMALS, Rows, Vectors, unit_rows
-from ontoloki.errors import InputError, OntolokiError, SettingsError
-from ontoloki.files import StrPath
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.semantic.items import ItemNames
 

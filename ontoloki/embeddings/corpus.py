@@ -13,13 +13,13 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.account import Notice
+from ontoloki.base.notices import Notice
+from ontoloki.base.vocabulary import LABEL
 from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value, walk
 from ontoloki.kb.axioms import UNREADABLE
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, pairs_of, reflexive_closure, spans
 from ontoloki.semantic.traits import words_of
-from ontoloki.vocabulary import LABEL
 
 LEAST_CLASSES = 10_000
 """Pruning spares this many classes, so it leaves a small ontology whole."""

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ontoloki.bridge import EXPONENT, Floats, fit_table
+from ontoloki.numeric.bridge_regression import EXPONENT, Floats, fit_table
 
 
 class BridgeRegression(RegressorMixin, BaseEstimator):

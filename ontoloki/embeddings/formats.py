@@ -8,12 +8,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from ontoloki.account import Notice
+from ontoloki.base.errors import InputError
+from ontoloki.base.files import tsv_text
+from ontoloki.base.notices import Notice
 from ontoloki.embeddings.corpus import token_of
 from ontoloki.embeddings.training import gensim_models
 from ontoloki.embeddings.vectors import DECIMALS, Rows, Vectors
-from ontoloki.errors import InputError
-from ontoloki.files import tsv_text
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.read.streams import lines
 from ontoloki.semantic.items import ItemNames

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from ontoloki.settings import Options
+from ontoloki.base.settings import Options
 
 Method = Literal["onto2vec", "opa2vec", "sparse"]
 METHODS: tuple[Method, ...] = get_args(Method)

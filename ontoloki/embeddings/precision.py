@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoloki.account import Notice
-from ontoloki.errors import InputError
-from ontoloki.files import StrPath
+from ontoloki.base.errors import InputError
+from ontoloki.base.files import StrPath
+from ontoloki.base.notices import Notice
 from ontoloki.semantic.items import UNKNOWN, ItemNames
 from ontoloki.semantic.measure import Measure
 from ontoloki.semantic.pairs import read_pairs

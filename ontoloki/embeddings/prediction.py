@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from ontoloki.account import Notice
+from ontoloki.base.errors import InputError
+from ontoloki.base.files import StrPath, tsv_text
+from ontoloki.base.notices import Notice
 from ontoloki.embeddings.vectors import Rows, Vectors
-from ontoloki.errors import InputError
-from ontoloki.files import StrPath, tsv_text
 from ontoloki.semantic.agreement import Roc, roc_of
 from ontoloki.semantic.catalogue import formula_measure
 from ontoloki.semantic.items import ItemNames

@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontoloki.bridge import Floats, fit_moments, standardised_moments
+from ontoloki.base.vocabulary import LABEL
 from ontoloki.embeddings.corpus import texts_of
 from ontoloki.expressions.model import Some, walk
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of, relation
-from ontoloki.semantic.hierarchy import Hierarchy, links_of
+from ontoloki.numeric.bridge_regression import Floats, fit_moments, standardised_moments
+from ontoloki.semantic.hierarchy import RootedHierarchy, links_of
 from ontoloki.semantic.traits import words_of
-from ontoloki.vocabulary import LABEL
 
 MOST_ANCESTORS, MOST_NAME_WORDS, MOST_ATTRIBUTES = 600, 250, 150
 SPAN = 100
@@ -35,7 +35,7 @@ class Vertices(NamedTuple):
 
 
 def vertices_of(kb: KnowledgeBase) -> Vertices:
-    hierarchy, classes = Hierarchy(links_of(kb.taxonomy, None)), len(kb.taxonomy)
+    hierarchy, classes = RootedHierarchy(links_of(kb.taxonomy, None)), len(kb.taxonomy)
     ancestors = hierarchy.ancestors[:classes, :classes]
     sizes = np.bincount(ancestors.indices, minlength=classes)
     largest = np.argsort(-sizes, kind="stable")[: min(MOST_ANCESTORS, np.sum(sizes > 1))]
@@ -97,7 +97,7 @@ def _commonest(
     return features, relation(rows, columns, (classes, len(features)))
 
 
-def _walk(hierarchy: Hierarchy) -> Floats:
+def _walk(hierarchy: RootedHierarchy) -> Floats:
     """The middle of each node's stretch, in the tree where it hangs under its deepest parent."""
     children, parents = pairs_of(hierarchy.parents)
     deepest = hierarchy.depth[children] == hierarchy.depth[parents] + 1

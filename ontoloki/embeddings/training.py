@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.embeddings.corpus import Corpus
 from ontoloki.embeddings.options import VectorSettings
 from ontoloki.embeddings.vectors import Rows, unit_rows
-from ontoloki.errors import OntolokiError, SettingsError
 from ontoloki.kb.relations import spans
 from ontoloki.kb.taxonomy import Taxonomy
 from ontoloki.semantic.hierarchy import longest_routes

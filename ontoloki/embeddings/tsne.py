@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import eye_array
 
+from ontoloki.base.errors import OntolokiError
 from ontoloki.charts import Page, Series
 from ontoloki.embeddings.vectors import Vectors, unit_rows
-from ontoloki.errors import OntolokiError
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.semantic.items import ItemNames, Kind
 from ontoloki.semantic.measure import Items

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.account import Notice
+from ontoloki.base.notices import Notice
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.semantic.items import ItemNames
 from ontoloki.semantic.measure import Items, Measure, Scores

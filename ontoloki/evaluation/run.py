@@ -10,27 +10,27 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.sparse import csr_array
 
-from ontoloki.errors import NothingToScoreError
-from ontoloki.evaluation.scorer import ClassScorer, Outcome, unscored
+from ontoloki.base.errors import NothingToScoreError
+from ontoloki.base.outline import one_line
+from ontoloki.base.settings import Settings
+from ontoloki.base.wording import counted
+from ontoloki.evaluation.roles import role_fields
+from ontoloki.evaluation.scorer import ClassScorer, ScoredClass, unscored
 from ontoloki.evaluation.workers import Progress, score_all
-from ontoloki.exports.roles import role_fields
 from ontoloki.expressions.model import mentioned_iris
-from ontoloki.gate.outline import one_line
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult, LevelScore, Summary, Verdict
+from ontoloki.scaling.levels import class_layers
 from ontoloki.scoring.confusable import confusable_caveats
-from ontoloki.scoring.evidence import Evidence
 from ontoloki.scoring.statistics import q_values
-from ontoloki.scoring.suspects import rank
 from ontoloki.scoring.verdicts import FALSE_DISCOVERY_RATE, verdict_of
-from ontoloki.semantic.scaling import class_layers
 from ontoloki.semantic.similar import most_similar
-from ontoloki.settings import Settings
+from ontoloki.suspects import rank
+from ontoloki.suspects.evidence import Evidence
 from ontoloki.version import __version__
-from ontoloki.wording import counted
 
 _Cell = TypeVar("_Cell")
 
@@ -112,7 +112,7 @@ def evaluate_kb(
 
 
 def _concluded(
-    kb: KnowledgeBase, scored: list[Outcome], evidence: Evidence | None
+    kb: KnowledgeBase, scored: list[ScoredClass], evidence: Evidence | None
 ) -> dict[int, ClassResult]:
     """The results with what depends on the other classes: significance, and neighbours."""
     corrected = q_values([outcome.result.p_value or 0.0 for outcome in scored])

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import count_conditions
 from ontoloki.features.subclasses import subclass_features
@@ -19,17 +20,16 @@ from ontoloki.features.view import FeatureSource, TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.negatives.by_similarity import Similarity
 from ontoloki.negatives.context import Contexts
-from ontoloki.problem import Problem, Samples
+from ontoloki.numeric.problem import Problem, Samples
 from ontoloki.results.records import ClassResult, LearnerScore, Verdict
 from ontoloki.scoring import statistics
 from ontoloki.scoring.confusable import Footprint, footprint_of
 from ontoloki.scoring.folds import Validation, cross_validate, split
 from ontoloki.scoring.provenance import Caveats
 from ontoloki.scoring.rules import RuleWriter
-from ontoloki.scoring.suspects import Examination, examine
 from ontoloki.scoring.trial import Task, Trial, trial_of
 from ontoloki.scoring.verdicts import one_property_caveats
-from ontoloki.settings import Settings
+from ontoloki.suspects import Examination, examine
 
 MOST_CLAUSES_IN_DEFINITION = 10
 ROWS_AT_ONCE = 200_000
@@ -37,7 +37,7 @@ ROWS_AT_ONCE = 200_000
 _Weights = tuple[tuple[str, float], ...]
 
 
-class Outcome(NamedTuple):
+class ScoredClass(NamedTuple):
     """A class's result, still without the correction across classes."""
 
     target: int
@@ -102,9 +102,9 @@ class ClassScorer:
     def size_of(self, context: int | None) -> int:
         return self._kb.instance_count if context is None else self._contexts.sizes[context]
 
-    def score(self, targets: list[int]) -> list[Outcome]:
+    def score(self, targets: list[int]) -> list[ScoredClass]:
         """Classes of one context should stand together, since they then share its slice."""
-        outcomes: list[Outcome] = []
+        outcomes: list[ScoredClass] = []
         tasks, rows = [], 0
         for context, together in groupby(targets, self.context_of):
             shared = self._slice(context)
@@ -142,7 +142,7 @@ class ClassScorer:
         problem = Problem(view.matrix, view.allowed, shared.is_member_of(target), support)
         return Task(target, context, shared.rows, view, problem)
 
-    def _try(self, tasks: list[Task]) -> list[Outcome]:
+    def _try(self, tasks: list[Task]) -> list[ScoredClass]:
         """A step at a time: Python runs a third slower when the learner has just had the cache."""
         outcomes, learned = [], []
         for task, (validations, weights) in zip(tasks, list(map(self._learn, tasks)), strict=True):
@@ -158,7 +158,7 @@ class ClassScorer:
             self._result(each, weights) for each, (*_, weights) in zip(trials, learned, strict=True)
         ]
         return outcomes + [
-            Outcome(first.task.target, result, examine(self._kb, first), footprint_of(first))
+            ScoredClass(first.task.target, result, examine(self._kb, first), footprint_of(first))
             for (first, *_), result in zip(trials, results, strict=True)
         ]
 
@@ -169,8 +169,10 @@ class ClassScorer:
         validations = [cross_validate(problem, folds, samples, name) for name in settings.learner]
         return validations, self._weights(problem, samples, task.view)
 
-    def _unscored(self, target: int, verdict: Verdict) -> Outcome:
-        return Outcome(target, unscored(self._kb, target, self._contexts.sizes[target], verdict))
+    def _unscored(self, target: int, verdict: Verdict) -> ScoredClass:
+        return ScoredClass(
+            target, unscored(self._kb, target, self._contexts.sizes[target], verdict)
+        )
 
     def _result(self, trials: list[Trial], weights: _Weights) -> ClassResult:
         kb, (task, _, counts, score, p_value, rule) = self._kb, trials[0]

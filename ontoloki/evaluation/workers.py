@@ -8,8 +8,8 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from math import ceil
 
-from ontoloki.errors import OntolokiError
-from ontoloki.evaluation.scorer import ClassScorer, Outcome
+from ontoloki.base.errors import OntolokiError
+from ontoloki.evaluation.scorer import ClassScorer, ScoredClass
 
 Progress = Callable[[int, int], None]
 """Told how many classes are done, and how many there are."""
@@ -27,11 +27,11 @@ def score_all(
     jobs: int,
     scheduler: str | None,
     progress: Progress | None,
-) -> list[Outcome]:
+) -> list[ScoredClass]:
     """The outcomes in order of class, which is the same wherever they were worked out."""
     batches = _batches(scorer, targets, jobs)
     work = _on_cluster(scorer, batches, scheduler) if scheduler else _here(scorer, batches, jobs)
-    outcomes: list[Outcome] = []
+    outcomes: list[ScoredClass] = []
     with closing(work):
         for done in work:
             outcomes += done
@@ -60,7 +60,7 @@ def _batches(scorer: ClassScorer, targets: list[int], jobs: int) -> list[_Batch]
     return batches
 
 
-def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[list[Outcome]]:
+def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[list[ScoredClass]]:
     if jobs == 1 or len(batches) == 1:
         yield from map(scorer.score, batches)
         return
@@ -73,7 +73,7 @@ def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[li
 
 def _on_cluster(
     scorer: ClassScorer, batches: list[_Batch], address: str
-) -> Generator[list[Outcome]]:
+) -> Generator[list[ScoredClass]]:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:

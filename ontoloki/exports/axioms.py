@@ -3,6 +3,7 @@
 from typing import Literal as OneOf
 from typing import NamedTuple
 
+from ontoloki.base.vocabulary import XSD, Literal
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.membership import membership
 from ontoloki.expressions.model import (
@@ -19,7 +20,6 @@ from ontoloki.expressions.model import (
 from ontoloki.expressions.ranges import ANY_LITERAL
 from ontoloki.kb.literals import INTEGERS, meaning_of
 from ontoloki.results.records import ClassResult, Verdict
-from ontoloki.vocabulary import XSD, Literal
 
 TOLERANCE = 0.05
 """The share of exceptions that an axiom may have, in each direction that it claims."""

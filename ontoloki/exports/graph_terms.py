@@ -6,9 +6,9 @@ SPARQL and SHACL differ in syntax only, so what they follow is decided here.
 from functools import cached_property
 from typing import NamedTuple
 
-from ontoloki.errors import OntolokiError
+from ontoloki.base.errors import OntolokiError
+from ontoloki.base.vocabulary import XSD
 from ontoloki.results.document import Results
-from ontoloki.vocabulary import XSD
 
 BUILT_IN = "^http://www[.]w3[.]org/(2002/07/owl|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns)#"
 """A pattern for the types that make nothing an instance."""

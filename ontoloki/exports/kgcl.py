@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from ontoloki.base.vocabulary import OBO
 from ontoloki.exports.terms import bracketed
 from ontoloki.results.document import Results
 from ontoloki.results.records import Suspect
-from ontoloki.vocabulary import OBO
 
 
 def commands_for(suspects: Iterable[Suspect], results: Results) -> list[str]:

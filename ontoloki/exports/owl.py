@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from ontoloki.base.vocabulary import OWL, Literal
 from ontoloki.exports.axioms import TOLERANCE, Axiom, axioms_of, has_rule
 from ontoloki.exports.terms import Terms, quoted, statement
 from ontoloki.expressions.model import (
@@ -24,7 +25,6 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult
-from ontoloki.vocabulary import OWL, Literal
 
 _ANNOTATIONS = ("rule", "verdict", "score", "support", "precision", "recall", "closedWorld")
 

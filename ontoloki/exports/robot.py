@@ -6,12 +6,12 @@ but not what merely suffices.
 
 from collections.abc import Iterable
 
+from ontoloki.base.files import tsv_text
+from ontoloki.base.names import Names
+from ontoloki.base.vocabulary import OBO, STRING, XSD, Literal
 from ontoloki.exports.axioms import Axiom
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import And, Expression, Named, Some, Value, all_of, conjuncts, walk
-from ontoloki.files import tsv_text
-from ontoloki.names import Names
-from ontoloki.vocabulary import OBO, STRING, XSD, Literal
 
 _EL_DATATYPES = {STRING, XSD + "integer", XSD + "decimal", XSD + "dateTime"}
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from ontoloki.base.files import tsv_text
+from ontoloki.base.vocabulary import PART_OF
 from ontoloki.exports.terms import Terms, quoted, statement
-from ontoloki.files import tsv_text
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.vocabulary import PART_OF
 
 
 def ontology_turtle(kb: KnowledgeBase) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from textwrap import indent
 
+from ontoloki.base.vocabulary import STRING, XSD, Literal
 from ontoloki.exports.axioms import Axiom, context_of
 from ontoloki.exports.graph_terms import BUILT_IN, UNORDERED, Chain, GraphTerms, Link
 from ontoloki.exports.terms import Terms, quoted, statement
@@ -24,7 +25,6 @@ from ontoloki.expressions.ranges import ANY_LITERAL
 from ontoloki.kb.literals import DATE_TYPES, meaning_of
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult
-from ontoloki.vocabulary import STRING, XSD, Literal
 
 _INSTANCE = "ontoloki:Instance"
 

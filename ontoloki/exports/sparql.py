@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from textwrap import indent
 
+from ontoloki.base.vocabulary import XSD, Literal
 from ontoloki.exports.axioms import context_of
 from ontoloki.exports.graph_terms import BUILT_IN, UNORDERED, Chain, GraphTerms, Link
 from ontoloki.exports.terms import Terms
@@ -21,7 +22,6 @@ from ontoloki.expressions.model import (
 from ontoloki.expressions.ranges import ANY_LITERAL
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult
-from ontoloki.vocabulary import XSD, Literal
 
 _NUMBERS = {XSD + name for name in ("integer", "decimal", "double", "float")}
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from ontoloki.names import Names
-from ontoloki.vocabulary import OBO, STRING, Literal, Term
+from ontoloki.base.names import Names
+from ontoloki.base.vocabulary import OBO, STRING, Literal, Term
 
 VOCABULARY = "urn:ontoloki:vocabulary#"
 

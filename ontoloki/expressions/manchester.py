@@ -2,10 +2,10 @@
 
 import re
 
+from ontoloki.base.memo import Memo
+from ontoloki.base.names import Names
+from ontoloki.base.vocabulary import STRING, XSD, Literal
 from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value
-from ontoloki.memo import Memo
-from ontoloki.names import Names
-from ontoloki.vocabulary import STRING, XSD, Literal
 
 _PLAIN_NAME = re.compile(r"[^\W\d][\w-]*(:[\w.-]*\w)?")
 _KEYWORDS = frozenset(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from ontoloki.vocabulary import NOTHING, THING, Literal
+from ontoloki.base.vocabulary import NOTHING, THING, Literal
 
 
 class _Node(

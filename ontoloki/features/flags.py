@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, hstack
 
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.membership import membership
 from ontoloki.expressions.model import EVERYTHING, Expression, Range, Some, Value
 from ontoloki.expressions.ranges import ANY_LITERAL
@@ -19,7 +20,6 @@ from ontoloki.features.paths import Step, Walk, used_columns
 from ontoloki.kb.literals import INTEGERS
 from ontoloki.kb.model import Attribute, KnowledgeBase
 from ontoloki.kb.relations import Numbers, relation
-from ontoloki.settings import Settings
 
 COUNTS = (*range(2, 11), 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000)
 MAX_CATEGORY_LENGTH = 80
@@ -32,7 +32,7 @@ MAX_CODES = 10
 _Mask = NDArray[np.bool_]
 
 
-class Test(IntEnum):
+class EndTest(IntEnum):
     """What is asked of the end of a path, in the order that a curator prefers."""
 
     LITERAL = 0
@@ -42,20 +42,20 @@ class Test(IntEnum):
     ANY_LITERAL = 4
 
 
-_COUNTED = (Test.LITERAL, Test.CLASS, Test.ANYTHING)
+_COUNTED = (EndTest.LITERAL, EndTest.CLASS, EndTest.ANYTHING)
 
 
 class Family(NamedTuple):
     """Columns that differ only in the literal, node or class that they name, and the count."""
 
     steps: tuple[Step, ...]
-    test: Test
+    test: EndTest
     reads_own_type: bool
     """Whether it tests a class at the instance itself, or on a path that can come back to it."""
 
     @property
     def depth(self) -> int:
-        return len(self.steps) + (self.test in (Test.LITERAL, Test.ANY_LITERAL))
+        return len(self.steps) + (self.test in (EndTest.LITERAL, EndTest.ANY_LITERAL))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -74,13 +74,13 @@ class Flags:
         steps, test, _ = self.families[self.family[column]]
         term = self.term[column]
         inner: Expression = EVERYTHING
-        if test is Test.LITERAL:
+        if test is EndTest.LITERAL:
             inner = self.literals[term]
-        elif test is Test.ANY_LITERAL:
+        elif test is EndTest.ANY_LITERAL:
             inner = Range(self.attributes[term], ANY_LITERAL)
-        elif test is Test.NODE:
+        elif test is EndTest.NODE:
             inner, steps = Value(steps[-1].property, kb.nodes[term], steps[-1].inverse), steps[:-1]
-        elif test is Test.CLASS:
+        elif test is EndTest.CLASS:
             inner = membership(kb.taxonomy.iris[term], kb.relations.get(int(term)))
         return along(steps, inner, int(self.at_least[column]))
 
@@ -128,12 +128,12 @@ class FlagBuilder:
             "count" in kinds and walk.steps and walk.steps[0].property not in self._composite
         )
         for test, passes, terms in self._tests(walk):
-            family = Family(walk.steps, test, test is Test.CLASS and walk.can_return)
-            is_stated = family.depth == 1 and test <= Test.NODE
+            family = Family(walk.steps, test, test is EndTest.CLASS and walk.can_return)
+            is_stated = family.depth == 1 and test <= EndTest.NODE
             peers = self._names_peers(walk, test, terms)
             wanted = self._wanted(walk, family, terms, peers)
             kept = self._affordable(walk, family, passes, wanted, is_stated=is_stated)
-            if test is Test.NODE:
+            if test is EndTest.NODE:
                 kept = kept[[not self._kb.nodes[node].startswith("_:") for node in terms[kept]]]
             if not len(kept):
                 continue
@@ -178,36 +178,36 @@ class FlagBuilder:
             attributes=self._attributes,
         )
 
-    def _tests(self, walk: Walk) -> Iterator[tuple[Test, csr_array, Numbers]]:
+    def _tests(self, walk: Walk) -> Iterator[tuple[EndTest, csr_array, Numbers]]:
         """Each kind of test, as a matrix of ends by terms, with those terms."""
         kb, kinds, ends = self._kb, self._settings.features, walk.ends
         each = np.arange(len(ends), dtype=np.int32)
         has_fillers = "existential" in kinds or "count" in kinds
         can_nest = not walk.steps or (has_fillers and len(walk.steps) < self._settings.depth)
         if "value" in kinds and can_nest and self._literals:
-            yield Test.LITERAL, *used_columns(self._holders[ends])
+            yield EndTest.LITERAL, *used_columns(self._holders[ends])
         if "existential" in kinds and can_nest and self._attributes:
-            yield Test.ANY_LITERAL, *used_columns(self._described[ends])
+            yield EndTest.ANY_LITERAL, *used_columns(self._described[ends])
         if not walk.steps:
             if "type" in kinds and len(self._own_types):
                 above = kb.taxonomy.ancestors[:, self._own_types]
-                yield Test.CLASS, kb.types[ends] @ above, self._own_types
+                yield EndTest.CLASS, kb.types[ends] @ above, self._own_types
             return
         if "value" in kinds:
-            yield Test.NODE, relation(each, each, (len(ends), len(ends))), ends
+            yield EndTest.NODE, relation(each, each, (len(ends), len(ends))), ends
         if has_fillers:
             if (stated := kb.types[ends]).nnz:
-                yield Test.CLASS, *used_columns(stated @ kb.taxonomy.ancestors)
+                yield EndTest.CLASS, *used_columns(stated @ kb.taxonomy.ancestors)
             nothing = np.zeros_like(each)
-            yield Test.ANYTHING, relation(each, nothing, (len(ends), 1)), nothing[:1]
+            yield EndTest.ANYTHING, relation(each, nothing, (len(ends), 1)), nothing[:1]
 
     def _wanted(self, walk: Walk, family: Family, terms: Numbers, peers: _Mask) -> _Mask:
         """Leave out the tests that only restate others, or that no target may read."""
         wanted = np.ones(len(terms), dtype=bool)
         if family.reads_own_type:
             wanted = np.isin(terms, self._own_types)
-        if len(walk.steps) > 1 and (family.test is Test.NODE or family.reads_own_type):
-            if family.test is Test.NODE:
+        if len(walk.steps) > 1 and (family.test is EndTest.NODE or family.reads_own_type):
+            if family.test is EndTest.NODE:
                 # A value that one neighbour has is only another name for that neighbour.
                 wanted = np.bincount(walk.hops[-1].indices) > 1
             if walk.hops[-1].nnz >= HUB_LINKS * walk.hops[-1].shape[0]:
@@ -228,14 +228,14 @@ class FlagBuilder:
             support[commonest[np.cumsum(support[commonest]) > room]] = 0
         return np.flatnonzero(support)
 
-    def _names_peers(self, walk: Walk, test: Test, terms: Numbers) -> _Mask:
+    def _names_peers(self, walk: Walk, test: EndTest, terms: Numbers) -> _Mask:
         """Which terms are classes of the instances that take the path, or share one with them.
 
         Any class of what points at a hub counts too: among so many, one of each kind is there.
         """
-        if test is Test.NODE and len(walk.steps) > 1:
+        if test is EndTest.NODE and len(walk.steps) > 1:
             return self._are_peers(terms, walk)
-        if test is Test.CLASS and walk.steps:
+        if test is EndTest.CLASS and walk.steps:
             first = walk.hops[0]
             if walk.steps[0].inverse and first.nnz >= HUB_LINKS * first.shape[0]:
                 return np.ones(len(terms), dtype=bool)
@@ -270,7 +270,7 @@ class FlagBuilder:
         keys = [(f.depth, sum(step.inverse for step in f.steps), f.test) for f in families]
         depth, inverses, test = np.array(keys, dtype=np.int8).reshape(-1, 3)[family].T
         level = np.full_like(term, len(self._kb.taxonomy))
-        if (is_class := test == Test.CLASS).any():
+        if (is_class := test == EndTest.CLASS).any():
             level[is_class] = np.diff(self._kb.taxonomy.ancestors.indptr)[term[is_class]]
         least_weighty_first = (term, at_least, family, -level, test, inverses, depth)
         return np.lexsort((*least_weighty_first, level * peers, at_least > 1))

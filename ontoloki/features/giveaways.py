@@ -23,8 +23,8 @@ from scipy.sparse import csr_array
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, pairs_of, relation
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Matrix
-from ontoloki.slicing import count_flags
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Matrix
+from ontoloki.numeric.slicing import count_flags
 
 
 class Trees:

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.vocabulary import XSD
 from ontoloki.expressions.model import Expression, Range
 from ontoloki.features.flags import along
 from ontoloki.features.paths import Step, Walk, row_maxima
 from ontoloki.kb.literals import DATE_TYPES, INTEGERS
 from ontoloki.kb.model import Attribute
 from ontoloki.kb.relations import Numbers
-from ontoloki.vocabulary import XSD
 
 MAX_NEIGHBOUR_MEASURES = 250
 """Paths to a number on a neighbour. Those on the instance itself are not bounded."""
@@ -40,7 +40,7 @@ class Scale(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Measure:
+class Quantity:
     """The greatest and least value that each instance reaches along one path."""
 
     steps: tuple[Step, ...]
@@ -104,7 +104,7 @@ def scales_of(attributes: Mapping[str, Attribute]) -> list[Scale]:
     return scales
 
 
-def measures_of(walk: Walk, scales: Sequence[Scale], min_support: int) -> list[Measure]:
+def measures_of(walk: Walk, scales: Sequence[Scale], min_support: int) -> list[Quantity]:
     measures = []
     for scale in scales:
         holders = scale.holders[walk.ends]
@@ -116,7 +116,7 @@ def measures_of(walk: Walk, scales: Sequence[Scale], min_support: int) -> list[M
             greatest = greatest[has_value]
             least = -walk.greatest(row_maxima(holders, -scale.magnitudes))[has_value]
             measures.append(
-                Measure(
+                Quantity(
                     steps=walk.steps,
                     scale=scale,
                     instances=walk.starts[has_value],

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from ontoloki.base.vocabulary import Literal
 from ontoloki.expressions.model import (
     EVERYTHING,
     Expression,
@@ -29,8 +30,7 @@ from ontoloki.kb.extension import limits_of, node_number
 from ontoloki.kb.literals import meaning_of
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import Clauses, Condition
-from ontoloki.vocabulary import Literal
+from ontoloki.numeric.matrix import Clauses, Condition
 
 _Clause = dict[Expression, Condition]
 _Conjunction = tuple[Expression, ...]

@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-from ontoloki.account import Notice
+from ontoloki.base.names import Resolver
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Range, Value
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, gather, spans
 from ontoloki.kb.restrictions import Restriction, Restrictions
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import MAY_HOLD, Condition, Matrix
-from ontoloki.names import Resolver
-from ontoloki.settings import Settings
+from ontoloki.numeric.matrix import MAY_HOLD, Condition, Matrix
 
 
 class SubclassFeatures:

@@ -8,20 +8,20 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.account import Notice
+from ontoloki.base.memo import Memo
+from ontoloki.base.names import Resolver
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Not
-from ontoloki.features.flags import FlagBuilder, Flags, Test
+from ontoloki.features.flags import EndTest, FlagBuilder, Flags
 from ontoloki.features.giveaways import Masks, OwnTypes, Trees
-from ontoloki.features.measures import MAX_NEIGHBOUR_MEASURES, Measure, measures_of, scales_of
+from ontoloki.features.measures import MAX_NEIGHBOUR_MEASURES, Quantity, measures_of, scales_of
 from ontoloki.features.paths import Links, Step
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition, Matrix
-from ontoloki.memo import Memo
-from ontoloki.names import Resolver
-from ontoloki.settings import Settings
-from ontoloki.slicing import select
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition, Matrix
+from ontoloki.numeric.slicing import select
 
 MAX_PATHS = 5000
 
@@ -33,7 +33,7 @@ class FeatureTable:
     kb: KnowledgeBase
     settings: Settings
     flags: Flags
-    measures: Sequence[Measure]
+    measures: Sequence[Quantity]
     trees: Trees
     notices: tuple[Notice, ...]
 
@@ -103,7 +103,7 @@ class FeatureTable:
 
         return allowed_for
 
-    def _varying(self, rows: Numbers) -> tuple[list[Measure], NDArray[np.float64]]:
+    def _varying(self, rows: Numbers) -> tuple[list[Quantity], NDArray[np.float64]]:
         measures, values = [], [np.empty((0, len(rows)))]
         for measure in self.measures:
             twins = measure.at(rows)
@@ -135,7 +135,7 @@ class FeatureTable:
     def _types(self) -> tuple[Numbers, NDArray[np.bool_]]:
         """For each flag: the class that it tests or -1, and whether it can at the instance."""
         flags = self.flags
-        is_class = np.array([family.test is Test.CLASS for family in flags.families], dtype=bool)
+        is_class = np.array([family.test is EndTest.CLASS for family in flags.families], dtype=bool)
         own = np.array([family.reads_own_type for family in flags.families], dtype=bool)
         return np.where(is_class[flags.family], flags.term, -1), own[flags.family]
 
@@ -150,7 +150,7 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
     trees = Trees(kb)
     builder = FlagBuilder(kb, attributes, trees.visible_types(), settings)
     scales = scales_of(attributes) if "range" in kinds else []
-    measures: list[Measure] = []
+    measures: list[Quantity] = []
     unmeasured = []
 
     walks = Links(links, inverses="inverse" in kinds).walks(kb.instance_count, depth)

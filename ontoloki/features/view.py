@@ -7,10 +7,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.account import Notice
+from ontoloki.base.notices import Notice
 from ontoloki.expressions.model import Expression
 from ontoloki.kb.relations import spans
-from ontoloki.matrix import Condition, Matrix
+from ontoloki.numeric.matrix import Condition, Matrix
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

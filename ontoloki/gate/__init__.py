@@ -1,1 +1,1 @@
-"""Findings, and comparisons between results. Nothing here needs numpy, so `check` starts fast."""
+"""Findings, and whether they pass. Nothing here needs numpy, so `check` starts fast."""

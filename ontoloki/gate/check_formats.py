@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 
 from msgspec.structs import replace
 
+from ontoloki.base.outline import Item, Markdown, Terminal, one_line, shortened, with_remainder
+from ontoloki.base.wording import counted
 from ontoloki.gate.findings import Finding, findings_tsv, in_report_order
 from ontoloki.gate.outcome import Outcome
-from ontoloki.gate.outline import Item, Markdown, Terminal, one_line, shortened, with_remainder
 from ontoloki.gate.rules import Level
-from ontoloki.wording import counted
 
 # GitHub takes 65,536 characters in a comment, and shows ten annotations of a kind.
 _COMMENT_SIZE = 60_000

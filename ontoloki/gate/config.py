@@ -10,10 +10,10 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from ontoloki.errors import InputError, SettingsError
-from ontoloki.files import StrPath
+from ontoloki.base.errors import InputError, SettingsError
+from ontoloki.base.files import StrPath
+from ontoloki.base.settings import Settings
 from ontoloki.gate.rules import RULES, failing_level
-from ontoloki.settings import Settings
 
 CONFIG_NAME = "ontoloki.toml"
 

@@ -7,9 +7,9 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ontoloki.files import tsv_text
+from ontoloki.base.files import tsv_text
+from ontoloki.base.names import Names
 from ontoloki.gate.rules import RULES, Level
-from ontoloki.names import Names
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY, ClassResult, Verdict
 

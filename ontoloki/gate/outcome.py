@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ontoloki.gate.changes import compare
-from ontoloki.gate.comparable import require_comparable
 from ontoloki.gate.config import Exemption, Threshold
 from ontoloki.gate.findings import Finding, findings_of, in_report_order
 from ontoloki.gate.policy import Exemptions, resolved, shortfalls
 from ontoloki.gate.regressions import regressions
 from ontoloki.gate.rules import RULES, Level
+from ontoloki.releases.changes import compare
+from ontoloki.releases.comparable import require_comparable
 from ontoloki.results.document import Results
 
 

@@ -7,11 +7,11 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from ontoloki.errors import InputError, OntolokiError
+from ontoloki.base.errors import InputError, OntolokiError
+from ontoloki.base.names import Resolver
 from ontoloki.gate.config import Exemption, Threshold, read_text, suggestion
 from ontoloki.gate.findings import Finding, finding
 from ontoloki.gate.rules import RULES, Level
-from ontoloki.names import Resolver
 from ontoloki.results.document import Results
 
 

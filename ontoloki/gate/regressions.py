@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ontoloki.gate.changes import Change, ClassChange, Diff
-from ontoloki.gate.explain import reasons, scores
 from ontoloki.gate.findings import Finding, finding
+from ontoloki.releases.changes import Change, ClassChange, Diff
+from ontoloki.releases.explain import reasons, scores
 from ontoloki.results.records import Verdict
 
 _KINDS = (

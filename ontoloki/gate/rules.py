@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from ontoloki.errors import SettingsError
+from ontoloki.base.errors import SettingsError
 
 
 class Level(StrEnum):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontoloki.errors import InputError, SettingsError
+from ontoloki.base.errors import InputError, SettingsError
+from ontoloki.base.settings import LoadSettings
 from ontoloki.kb.graph import Flags, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.relations import Numbers, distinct
 from ontoloki.read.statements import Annotations
-from ontoloki.settings import LoadSettings
 
 _EVIDENCE_GROUPS = {
     "EXPERIMENTAL": ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP"),

@@ -2,11 +2,11 @@
 
 from itertools import count
 
+from ontoloki.base.vocabulary import OWL, TYPE, Literal
 from ontoloki.expressions.model import And, Expression, Named, Not, Some, Value, canonical
 from ontoloki.kb.axioms import UNREADABLE, ExpressionReader
 from ontoloki.kb.graph import BLANK, IRI, Graph, Triple
 from ontoloki.kb.notices import Notices
-from ontoloki.vocabulary import OWL, TYPE, Literal
 
 WITNESS = "_:some-"
 """Starts the name of a value that is only said to exist. It has types but is no instance."""

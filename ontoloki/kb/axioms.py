@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ontoloki.base.vocabulary import OWL, RDF, RDFS, SUBCLASS_OF, XSD
 from ontoloki.expressions.model import (
     EVERYTHING,
     Expression,
@@ -20,7 +21,6 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.kb.graph import BLANK, IRI, Graph
 from ontoloki.kb.relations import Numbers
-from ontoloki.vocabulary import OWL, RDF, RDFS, SUBCLASS_OF, XSD
 
 UNREADABLE = Named(OWL + "unreadable")
 """Stands for what has no form among our expressions, such as `Self` or a list of individuals."""

@@ -6,12 +6,16 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoloki.account import Notice
+from ontoloki.base.names import Names
+from ontoloki.base.notices import Notice
+from ontoloki.base.settings import LoadSettings
+from ontoloki.base.wording import counted
 from ontoloki.kb.annotations import Kept, filter_annotations, usual_relations
 from ontoloki.kb.assertions import unfold_assertions
 from ontoloki.kb.axioms import ExpressionReader, definitions_of, read_class_axioms
 from ontoloki.kb.facts import build_attributes, build_links
 from ontoloki.kb.graph import Graph
+from ontoloki.kb.hermit import infer
 from ontoloki.kb.hierarchy import Hierarchy, build_hierarchy, read_subsets
 from ontoloki.kb.individuals import Individuals, find_individuals
 from ontoloki.kb.labels import choose_labels, final_names, read_texts
@@ -19,13 +23,9 @@ from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.properties import read_properties
 from ontoloki.kb.provenance import read_provenance
-from ontoloki.kb.reasoner import infer
 from ontoloki.kb.relations import pairs_of, relation, tidy
 from ontoloki.kb.subclasses import are_incidental, disjoint_classes, read_restrictions
-from ontoloki.names import Names
 from ontoloki.read.statements import Annotations, Statements
-from ontoloki.settings import LoadSettings
-from ontoloki.wording import counted
 
 
 def build_knowledge_base(statements: Statements, settings: LoadSettings) -> KnowledgeBase:

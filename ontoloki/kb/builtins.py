@@ -1,7 +1,7 @@
 """Vocabularies that describe an ontology, as opposed to the things that it is about."""
 
-from ontoloki.names import DC, DC_TERMS, FOAF, NAMES, SCHEMA_ORG
-from ontoloki.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS, XSD
+from ontoloki.base.names import DC, DC_TERMS, FOAF, NAMES, SCHEMA_ORG
+from ontoloki.base.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS, XSD
 
 BUILT_IN = (
     *(RDF, RDFS, OWL, XSD, SKOS, OBO_IN_OWL),

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.vocabulary import Literal
 from ontoloki.expressions.model import (
     EVERYTHING,
     And,
@@ -22,7 +23,6 @@ from ontoloki.expressions.ranges import ANY_LITERAL
 from ontoloki.kb.literals import DATE_TYPES, meaning_of
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.vocabulary import Literal
 
 Selection = NDArray[np.bool_]
 

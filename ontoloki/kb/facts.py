@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontoloki.base.vocabulary import Literal
 from ontoloki.kb.graph import LITERAL, Graph
 from ontoloki.kb.literals import meaning_of
 from ontoloki.kb.model import Attribute
@@ -21,7 +22,6 @@ from ontoloki.kb.relations import (
     tidy,
     transitive_closure,
 )
-from ontoloki.vocabulary import Literal
 
 MAX_TRANSITIVE_PAIRS = 20_000_000
 """What transitivity may add to one property. Past this, the property keeps its stated links."""

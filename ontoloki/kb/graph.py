@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoloki.base.vocabulary import TYPE, Term
 from ontoloki.kb.relations import Numbers
 from ontoloki.read.statements import Statements
-from ontoloki.vocabulary import TYPE, Term
 
 IRI, BLANK, LITERAL = range(3)
 Flags = NDArray[np.bool_]

@@ -6,6 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
+from ontoloki.base.names import Names, local_name
+from ontoloki.base.vocabulary import (
+    LABEL,
+    OBO,
+    OBO_IN_OWL,
+    OWL,
+    PART_OF,
+    RDFS,
+    SKOS,
+    SUBCLASS_OF,
+    TYPE,
+)
 from ontoloki.expressions.model import Named, Some
 from ontoloki.kb.axioms import ClassAxioms
 from ontoloki.kb.builtins import is_built_in
@@ -21,8 +33,6 @@ from ontoloki.kb.relations import (
     transitive_closure,
 )
 from ontoloki.kb.taxonomy import Taxonomy, ancestors_of
-from ontoloki.names import Names, local_name
-from ontoloki.vocabulary import LABEL, OBO, OBO_IN_OWL, OWL, PART_OF, RDFS, SKOS, SUBCLASS_OF, TYPE
 
 _BROADER = (SKOS + "broader", SKOS + "broaderTransitive")
 _NARROWER = (SKOS + "narrower", SKOS + "narrowerTransitive")

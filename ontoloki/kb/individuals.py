@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoloki.account import NoticeKind
+from ontoloki.base.names import LABELS
+from ontoloki.base.notices import NoticeKind
+from ontoloki.base.vocabulary import OWL, RDF, SKOS, TYPE
 from ontoloki.kb.annotations import Kept
 from ontoloki.kb.assertions import DENIED
 from ontoloki.kb.builtins import SUBJECTS, is_built_in
@@ -15,9 +17,7 @@ from ontoloki.kb.nodes import Nodes, number_nodes
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.relations import Numbers, Pairs, distinct, relation, tidy
-from ontoloki.names import LABELS
 from ontoloki.read.statements import Annotations
-from ontoloki.vocabulary import OWL, RDF, SKOS, TYPE
 
 _SCHEMA_TYPES = (
     *(RDF + "Property", SKOS + "ConceptScheme"),

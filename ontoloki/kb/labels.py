@@ -6,11 +6,11 @@ from itertools import chain
 
 import numpy as np
 
+from ontoloki.base.names import LABELS, NAMES, Names
+from ontoloki.base.vocabulary import Literal
 from ontoloki.kb.builtins import TEXTS
 from ontoloki.kb.graph import IRI, LITERAL, Graph
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.names import LABELS, NAMES, Names
-from ontoloki.vocabulary import Literal
 
 
 def choose_labels(graph: Graph, language: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from ontoloki.vocabulary import XSD, Literal
+from ontoloki.base.vocabulary import XSD, Literal
 
 INTEGERS = {
     XSD + name

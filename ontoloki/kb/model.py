@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoloki.account import InputFile, Notice
+from ontoloki.base.names import Names
+from ontoloki.base.notices import InputFile, Notice
+from ontoloki.base.settings import LoadSettings
+from ontoloki.base.vocabulary import Literal
 from ontoloki.expressions.model import Expression
 from ontoloki.kb.axioms import Axiom
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.provenance import Provenance
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.names import Names
-from ontoloki.settings import LoadSettings
-from ontoloki.vocabulary import Literal
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -4,8 +4,8 @@ import heapq
 from collections.abc import Iterable
 from typing import SupportsInt
 
-from ontoloki.account import Notice, NoticeKind
-from ontoloki.names import Names
+from ontoloki.base.names import Names
+from ontoloki.base.notices import Notice, NoticeKind
 
 _EXAMPLES = 5
 

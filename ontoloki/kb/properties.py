@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ontoloki.base.names import LABELS
+from ontoloki.base.vocabulary import OWL, RDFS, SKOS
 from ontoloki.kb.axioms import ExpressionReader
 from ontoloki.kb.builtins import TEXTS, is_built_in, usually_annotates
 from ontoloki.kb.graph import Graph
-from ontoloki.names import LABELS
-from ontoloki.vocabulary import OWL, RDFS, SKOS
 
 Role = tuple[str, bool]
 """A property, and whether it is inverted."""

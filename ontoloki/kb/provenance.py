@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.memo import Memo
 from ontoloki.kb.graph import Graph
 from ontoloki.kb.relations import Numbers, distinct, gather, relation
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.memo import Memo
 from ontoloki.read.statements import Annotations
 
 _PREDICTIONS = ("IEA", "ISM", "ISS", "ISA", "ISO", "RCA", "IGC")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontoloki.errors import OntolokiError, SettingsError
+from ontoloki.base.errors import OntolokiError, SettingsError
+from ontoloki.base.names import Resolver
+from ontoloki.base.settings import Settings
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.names import Resolver
-from ontoloki.settings import Settings
 
 
 def classes_in_scope(kb: KnowledgeBase, settings: Settings) -> Numbers:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
+from ontoloki.base.vocabulary import OWL
 from ontoloki.expressions.model import Expression, Named, Some, Value
 from ontoloki.kb.axioms import ClassAxioms, ExpressionReader
 from ontoloki.kb.graph import BLANK, Graph
@@ -14,7 +15,6 @@ from ontoloki.kb.properties import Properties
 from ontoloki.kb.relations import relation, tidy
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.vocabulary import OWL
 
 _HANDFUL = 10
 _FEW = 100

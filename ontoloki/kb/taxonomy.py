@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
 from ontoloki.kb.relations import TooLargeError, components, reflexive_closure
 
 MAX_ANCESTOR_PAIRS = 100_000_000

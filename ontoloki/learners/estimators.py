@@ -13,11 +13,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ontoloki.base.settings import LearnerName
 from ontoloki.learners.packed import match, unpack
 from ontoloki.learners.registry import learner_named
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition, Matrix, matrix_of
-from ontoloki.problem import Problem, whole_sample
-from ontoloki.settings import LearnerName
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition, Matrix, matrix_of
+from ontoloki.numeric.problem import Problem, whole_sample
 
 
 def _sparse(table: Any) -> csc_array:

@@ -1,8 +1,8 @@
 """The baseline: always give the commoner answer."""
 
 from ontoloki.learners.packed import PackedRules, pack
-from ontoloki.matrix import Clauses
-from ontoloki.problem import Problem, Samples
+from ontoloki.numeric.matrix import Clauses
+from ontoloki.numeric.problem import Problem, Samples
 
 _EVERY_ROW: Clauses = ((),)
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled, variable
-from ontoloki.matrix import Clauses, Condition, Matrix
-from ontoloki.slicing import has_flag
+from ontoloki.numeric.compiled import compiled, variable
+from ontoloki.numeric.matrix import Clauses, Condition, Matrix
+from ontoloki.numeric.slicing import has_flag
 
 PackedRules = NDArray[np.float64]
 """One line a condition, in order of rule and clause, with these fields."""

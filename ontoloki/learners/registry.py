@@ -4,9 +4,9 @@ import importlib
 from collections.abc import Callable
 from functools import cache
 
+from ontoloki.base.settings import LearnerName
 from ontoloki.learners.packed import PackedRules
-from ontoloki.problem import Problem, Samples
-from ontoloki.settings import LearnerName
+from ontoloki.numeric.problem import Problem, Samples
 
 Learner = Callable[[Problem, Samples], PackedRules]
 """Fits one rule to each sample, looking at the labels of that sample's rows only."""

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.bridge import Floats, Posterior, fit_moments, standardised_moments
 from ontoloki.learners.covering.cuts import round_between
 from ontoloki.learners.covering.quality import kappa
 from ontoloki.learners.packed import PackedRules, pack
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition
-from ontoloki.problem import Problem, Sample, Samples
-from ontoloki.slicing import count_flags
+from ontoloki.numeric.bridge_regression import Floats, Posterior, fit_moments, standardised_moments
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition
+from ontoloki.numeric.problem import Problem, Sample, Samples
+from ontoloki.numeric.slicing import count_flags
 
 MOST_CANDIDATES = 48
 MOST_CLAUSES = 64

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
 
-from ontoloki.compiled import compiled, variable
 from ontoloki.learners.covering.bits import has_place
 from ontoloki.learners.covering.cuts import round_between
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NO_ROW, empty_census, lay_out, recount
 from ontoloki.learners.covering.pool import build_pool, choose_flags, totals_of
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.learners.packed import PackedRules, pack
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Clauses, Condition
-from ontoloki.problem import Problem, Samples
+from ontoloki.numeric.compiled import compiled, variable
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Clauses, Condition
+from ontoloki.numeric.problem import Problem, Samples
 
 MOST_DEPTH = 20
 LEAST_FLAGS = 48

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.negatives.sampler import CANDIDATES_PER_NEIGHBOUR
-from ontoloki.problem import Samples
+from ontoloki.numeric.problem import Samples
 
 Similarity = Callable[[NDArray[np.int32], NDArray[np.int32]], NDArray[np.float64]]
 """Given the rows of members and of candidates, how like the members each candidate is."""

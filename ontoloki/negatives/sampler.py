@@ -9,11 +9,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled, inner, variable
-from ontoloki.matrix import MAY_HOLD
-from ontoloki.problem import Problem, Samples
-from ontoloki.slicing import count_flags
-from ontoloki.sorting import sort_falling
+from ontoloki.numeric.compiled import compiled, inner, variable
+from ontoloki.numeric.matrix import MAY_HOLD
+from ontoloki.numeric.problem import Problem, Samples
+from ontoloki.numeric.slicing import count_flags
+from ontoloki.numeric.sorting import sort_falling
 
 MOST_MEMBERS = 1500
 LEAST_NEAR = 450

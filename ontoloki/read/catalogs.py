@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
 from ontoloki.read.xml import safe_xml
 
 CATALOG_NAME = "catalog-v001.xml"

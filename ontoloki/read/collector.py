@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.account import InputFile, Notice, NoticeKind
+from ontoloki.base.notices import InputFile, Notice, NoticeKind
+from ontoloki.base.vocabulary import LABEL, OWL, RDF, STRING, TYPE, Literal, Term
 from ontoloki.read.statements import Annotations, Statements
-from ontoloki.vocabulary import LABEL, OWL, RDF, STRING, TYPE, Literal, Term
 
 _EXAMPLES = 3
 _FIRST, _REST, _NIL = RDF + "first", RDF + "rest", RDF + "nil"

@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 from urllib.parse import quote
 
-from ontoloki.memo import Memo
-from ontoloki.names import Names
+from ontoloki.base.memo import Memo
+from ontoloki.base.names import Names
+from ontoloki.base.vocabulary import OBO
 from ontoloki.read.collector import Collector
-from ontoloki.vocabulary import OBO
 
 IDENTIFIER = re.compile(r"<[^\s<>]+:[^\s<>]*>|[^\W\d_][\w.+-]*:[^\s:]\S*")
 """A CURIE or an IRI, as opposed to a bare name."""

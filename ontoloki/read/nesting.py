@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
 from ontoloki.read.streams import MAX_DEPTH, line_blocks, too_deep
 
 _STEPS = bytes.maketrans(b"[({])}", b"\x01\x01\x01\xff\xff\xff")

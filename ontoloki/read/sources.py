@@ -12,25 +12,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ontoloki.errors import InputError
-from ontoloki.files import StrPath
-from ontoloki.read.annotations import read_annotations
+from ontoloki.base.errors import InputError
+from ontoloki.base.files import StrPath
+from ontoloki.base.vocabulary import OWL, TYPE, Literal
+from ontoloki.read.annotations.gene_ontology import read_annotations
 from ontoloki.read.catalogs import CATALOG_NAME, Catalog, locate, read_catalog
 from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.curies import Curies
-from ontoloki.read.facts import read_tables
-from ontoloki.read.functional import read_functional
-from ontoloki.read.graphs import MemoryGraph
-from ontoloki.read.json_ld import read_json_ld
-from ontoloki.read.manchester import read_manchester
-from ontoloki.read.obo import OboFile, Relations
-from ontoloki.read.obographs import read_obographs
-from ontoloki.read.owl_xml import read_owl_xml
-from ontoloki.read.rdf import read_rdf_xml, read_turtle_family
+from ontoloki.read.obo.flat import OboFile, Relations
+from ontoloki.read.obo.obographs import read_obographs
+from ontoloki.read.owl.functional import read_functional
+from ontoloki.read.owl.manchester import read_manchester
+from ontoloki.read.owl.owl_xml import read_owl_xml
+from ontoloki.read.rdf.in_memory import MemoryGraph
+from ontoloki.read.rdf.json_ld import read_json_ld
+from ontoloki.read.rdf.streamed import read_rdf_xml, read_turtle_family
 from ontoloki.read.statements import Statements
 from ontoloki.read.streams import check_packing
 from ontoloki.read.syntaxes import syntax_of
-from ontoloki.vocabulary import OWL, TYPE, Literal
+from ontoloki.read.tables.facts import read_tables
 
 Source = StrPath | Any
 """A path, an rdflib graph or an owlready2 ontology."""

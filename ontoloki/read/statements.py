@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.account import InputFile
-from ontoloki.vocabulary import Term
+from ontoloki.base.notices import InputFile
+from ontoloki.base.vocabulary import Term
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import webencodings
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
 
 BLOCK = 1 << 18
 MAX_EXPANSION = 200

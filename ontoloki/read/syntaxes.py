@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse
 
-from ontoloki.errors import InputError
-from ontoloki.read.annotations import annotation_format
+from ontoloki.base.errors import InputError
+from ontoloki.read.annotations.gene_ontology import annotation_format
 from ontoloki.read.streams import opening
 
 _COMMENTS = re.compile(r"(?:\s+|[#!].*)*+")

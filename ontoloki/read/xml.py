@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 import webencodings
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
 from ontoloki.read.streams import MAX_DEPTH, MAX_LINE, opening, text_blocks, too_deep
 
 MAX_ENTITY = 4096

@@ -7,12 +7,12 @@ from statistics import fmean
 
 import msgspec
 
+from ontoloki.base.settings import Settings
 from ontoloki.charts.shell import document, render
 from ontoloki.gate.findings import Finding
 from ontoloki.report.payload import page_data
 from ontoloki.results.document import Results
 from ontoloki.results.records import Verdict
-from ontoloki.settings import Settings
 
 _ASSETS = Path(__file__).parent / "assets"
 _SCRIPTS = ("model", "parts", "overview", "hierarchy", "table", "class", "main")

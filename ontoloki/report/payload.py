@@ -12,6 +12,7 @@ from msgspec import Raw
 from msgspec.json import encode
 from msgspec.structs import astuple
 
+from ontoloki.base.vocabulary import OBO
 from ontoloki.exports.axioms import axioms_of
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import NO_INSTANCE, Expression, conjuncts, is_closed_world
@@ -20,7 +21,6 @@ from ontoloki.gate.rules import RULES, Level
 from ontoloki.report.words import plain_words
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult, Suspect, Verdict
-from ontoloki.vocabulary import OBO
 
 _EXAMPLES_A_CLASS = 15
 _SUSPECTS_A_RULE = 5000

@@ -2,6 +2,7 @@
 
 import re
 
+from ontoloki.base.names import Names
 from ontoloki.expressions.model import (
     EVERYTHING,
     NO_INSTANCE,
@@ -14,7 +15,6 @@ from ontoloki.expressions.model import (
     Some,
     Value,
 )
-from ontoloki.names import Names
 
 Words = list[str | Named]
 """Text, and the terms within it, which the page shows with their CURIEs."""

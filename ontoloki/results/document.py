@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from ontoloki.account import InputFile, Notice
-from ontoloki.errors import InputError
-from ontoloki.files import StrPath
-from ontoloki.names import Names
+from ontoloki.base.errors import InputError
+from ontoloki.base.files import StrPath
+from ontoloki.base.names import Names
+from ontoloki.base.notices import InputFile, Notice
+from ontoloki.base.settings import Settings
 from ontoloki.results.records import ClassResult, LevelScore, Summary, Suspect
-from ontoloki.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from ontoloki.names import Names
+from ontoloki.base.names import Names
 from ontoloki.results.records import ClassResult, Suspect
 
 Table = tuple[list[str], list[list[object]]]

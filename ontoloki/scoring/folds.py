@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled
+from ontoloki.base.settings import LearnerName, Sampler
 from ontoloki.learners.packed import match, unpack
 from ontoloki.learners.registry import learner_named
-from ontoloki.matrix import Clauses
 from ontoloki.negatives.by_similarity import Similarity, draw_nearer
 from ontoloki.negatives.sampler import draw_samples
-from ontoloki.problem import Problem, Samples
+from ontoloki.numeric.compiled import compiled
+from ontoloki.numeric.matrix import Clauses
+from ontoloki.numeric.problem import Problem, Samples
 from ontoloki.results.records import Confusion
-from ontoloki.settings import LearnerName, Sampler
 
 
 class Validation(NamedTuple):

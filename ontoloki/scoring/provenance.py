@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontoloki.base.memo import Memo
+from ontoloki.base.wording import counted
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import (
     EVERYTHING,
@@ -26,9 +28,7 @@ from ontoloki.kb.extension import Extensions, node_number
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.provenance import Provenance, accession, is_signature
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.memo import Memo
 from ontoloki.results.records import Caveat
-from ontoloki.wording import counted
 
 TELLING_SHARE = 0.25
 """Below this share of the members, inferred annotations cannot account for a good score."""

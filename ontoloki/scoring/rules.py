@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import EVERYTHING, Expression, Named, all_of
 from ontoloki.features.simplify import Simplifier
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.learners.packed import match, pack
-from ontoloki.matrix import Clauses
+from ontoloki.numeric.compiled import compiled
+from ontoloki.numeric.matrix import Clauses
+from ontoloki.numeric.sorting import sort_falling
 from ontoloki.results.records import Clause, Confusion
 from ontoloki.scoring.folds import Validation, confusion_of
-from ontoloki.sorting import sort_falling
 
 NUMBER, MEMBERS, OTHERS, NEW_MEMBERS, START, END = range(6)
 

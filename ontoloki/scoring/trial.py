@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.features.view import TargetView
-from ontoloki.problem import Problem
+from ontoloki.numeric.problem import Problem
 from ontoloki.results.records import Confusion
 from ontoloki.scoring import statistics
 from ontoloki.scoring.folds import Validation

@@ -1,7 +1,7 @@
 """What a score means for a curator."""
 
+from ontoloki.base.names import Names
 from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value
-from ontoloki.names import Names
 from ontoloki.results.records import Caveat, Verdict
 
 FALSE_DISCOVERY_RATE = 0.05

@@ -1,1 +1,1 @@
-"""How alike classes and instances are, and how an ontology looks at a coarser scale."""
+"""How alike classes and instances are."""

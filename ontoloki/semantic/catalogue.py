@@ -1,11 +1,11 @@
 """The measures that are formulas, by name."""
 
-from ontoloki.account import Notice
-from ontoloki.errors import OntolokiError, SettingsError
+from ontoloki.base.errors import OntolokiError, SettingsError
+from ontoloki.base.notices import Notice
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.semantic import clusters, information, traits
 from ontoloki.semantic.content import Contents
-from ontoloki.semantic.hierarchy import Hierarchy, links_of
+from ontoloki.semantic.hierarchy import RootedHierarchy, links_of
 from ontoloki.semantic.measure import Items, Measure
 from ontoloki.semantic.options import CONTENT_MEASURES, FORMULAS, PATH_MEASURES, MeasureSettings
 from ontoloki.semantic.overlap import Formula
@@ -28,7 +28,7 @@ def class_measure(
     if not len(kb.taxonomy):
         raise OntolokiError("the input has no classes to compare")
     links = links_of(kb.taxonomy, settings.part_of)
-    hierarchy = Hierarchy(links)
+    hierarchy = RootedHierarchy(links)
     method = settings.measure.replace("-", "_")
     match settings.measure:
         case name if name in CONTENT_MEASURES:

@@ -8,12 +8,12 @@ from collections import Counter
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoloki.errors import OntolokiError
+from ontoloki.base.errors import OntolokiError
+from ontoloki.base.names import local_name
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.relations import components, relation
-from ontoloki.names import local_name
-from ontoloki.semantic.hierarchy import Hierarchy
+from ontoloki.semantic.hierarchy import RootedHierarchy
 from ontoloki.semantic.measure import Items, Measure, Scores
 from ontoloki.semantic.overlap import Formula
 from ontoloki.semantic.paths import Paths, closeness
@@ -38,7 +38,7 @@ def _within(paths: Paths, a: Items, b: Items, depth: Scores | int, primary_depth
     return np.where(a == b, 1.0, _similarity((paths.edges(a, b) + 1) * path_rate, specificity))
 
 
-def across_clusters(hierarchy: Hierarchy) -> Measure:
+def across_clusters(hierarchy: RootedHierarchy) -> Measure:
     """A cluster is a top-level branch with the root. A class in several takes its best place."""
     paths, cluster, places = _unfolded(hierarchy)
     root, primary_depth = paths.hierarchy.root, paths.deepest
@@ -58,7 +58,7 @@ def across_clusters(hierarchy: Hierarchy) -> Measure:
     return SetMeasure(Formula(score), places, "maximum")
 
 
-def _unfolded(hierarchy: Hierarchy) -> tuple[Paths, Items, csr_array]:
+def _unfolded(hierarchy: RootedHierarchy) -> tuple[Paths, Items, csr_array]:
     """Give a class one place in each of its clusters: their paths, clusters and classes."""
     tops = hierarchy.parents[:, [hierarchy.root]].nonzero()[0]
     in_cluster = hierarchy.ancestors[:, tops]
@@ -72,7 +72,7 @@ def _unfolded(hierarchy: Hierarchy) -> tuple[Paths, Items, csr_array]:
     inside = above_place >= 0
     links = relation(below[inside], above_place[inside], (root + 1, root + 1))
     places = relation(np.r_[nodes, hierarchy.root], np.arange(root + 1), (hierarchy.size, root + 1))
-    return Paths(Hierarchy(links)), np.r_[cluster, len(tops)].astype(np.int32), places
+    return Paths(RootedHierarchy(links)), np.r_[cluster, len(tops)].astype(np.int32), places
 
 
 class Bridged:
@@ -81,7 +81,7 @@ class Bridged:
     def __init__(self, kb: KnowledgeBase, links: csr_array, mappings: Items | None) -> None:
         """`mappings` holds one pair of classes a row. Without it, equal labels are bridges."""
         ontologies = [
-            (Paths(Hierarchy(links[classes][:, classes])), classes, name)
+            (Paths(RootedHierarchy(links[classes][:, classes])), classes, name)
             for name, classes in _two_ontologies(kb, links)
         ]
         ontologies.sort(key=lambda ontology: -ontology[0].deepest)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from ontoloki.account import Notice
-from ontoloki.errors import InputError, SettingsError
-from ontoloki.files import StrPath, tsv_text
+from ontoloki.base.errors import InputError, SettingsError
+from ontoloki.base.files import StrPath, tsv_text
+from ontoloki.base.notices import Notice
 from ontoloki.semantic import search
 from ontoloki.semantic.agreement import Correlation, Roc, correlation_of, roc_of
 from ontoloki.semantic.items import ItemNames, Kind

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontoloki.semantic.hierarchy import Hierarchy
+from ontoloki.semantic.hierarchy import RootedHierarchy
 from ontoloki.semantic.information import Information
 from ontoloki.semantic.measure import Items, Scores
 from ontoloki.semantic.overlap import Meet
@@ -12,7 +12,7 @@ from ontoloki.semantic.paths import closeness
 class Contents:
     """Each method takes two sides and is a formula."""
 
-    def __init__(self, hierarchy: Hierarchy, information: Information) -> None:
+    def __init__(self, hierarchy: RootedHierarchy, information: Information) -> None:
         self._content = information.content
         self.resnik = Meet(hierarchy, information.content)
         # Probability falls as content rises, so the same ancestor is the best by both.

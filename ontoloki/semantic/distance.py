@@ -7,12 +7,12 @@ memberships of the test rows.
 
 import numpy as np
 
-from ontoloki.errors import SettingsError
+from ontoloki.base.errors import SettingsError
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.semantic import kernels
 from ontoloki.semantic.catalogue import class_measure
-from ontoloki.semantic.hierarchy import Hierarchy, links_of
+from ontoloki.semantic.hierarchy import RootedHierarchy, links_of
 from ontoloki.semantic.measure import Items, Scores
 from ontoloki.semantic.options import FORMULAS, MeasureSettings
 
@@ -27,7 +27,7 @@ class BlindSimilarity:
             choices = ", ".join(("jaccard", *_MEASURES))
             raise SettingsError(f"no distance named {measure!r}; choose from {choices}")
         self._asserted = kb.asserted
-        self._above = Hierarchy(links_of(kb.taxonomy)).ancestors
+        self._above = RootedHierarchy(links_of(kb.taxonomy)).ancestors
         self._below = self._above.T.tocsr()
         settings = MeasureSettings(measure=measure, information="structure")
         self._measure, _ = class_measure(kb, settings)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.vocabulary import OBO
 from ontoloki.kb.relations import components, reflexive_closure, relation
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.vocabulary import OBO
 
 
 def links_of(taxonomy: Taxonomy, part_of: bool | None = None) -> csr_array:
@@ -40,7 +40,7 @@ def longest_routes(links: csr_array) -> NDArray[np.int32]:
     return lengths
 
 
-class Hierarchy:
+class RootedHierarchy:
     """Classes keep their numbers. Where there are several roots, one more node stands above."""
 
     def __init__(self, links: csr_array) -> None:

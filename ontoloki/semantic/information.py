@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoloki.account import Notice
-from ontoloki.errors import SettingsError
+from ontoloki.base.errors import SettingsError
+from ontoloki.base.notices import Notice
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.relations import components, distinct, relation
-from ontoloki.semantic.hierarchy import Hierarchy
+from ontoloki.semantic.hierarchy import RootedHierarchy
 from ontoloki.semantic.measure import Scores
 from ontoloki.semantic.options import InformationSource
 
@@ -24,7 +24,7 @@ class Information(NamedTuple):
     notices: tuple[Notice, ...]
 
 
-def from_structure(hierarchy: Hierarchy) -> Information:
+def from_structure(hierarchy: RootedHierarchy) -> Information:
     """Seco's measure: 1 for a leaf, falling with the logarithm of the number of descendants."""
     classes = max(hierarchy.class_count, 2)
     below = np.minimum(np.bincount(hierarchy.ancestors.indices), classes)
@@ -32,7 +32,7 @@ def from_structure(hierarchy: Hierarchy) -> Information:
     return Information(1 - np.log(below) / np.log(classes), below / classes, (notice,))
 
 
-def from_instances(kb: KnowledgeBase, hierarchy: Hierarchy) -> Information:
+def from_instances(kb: KnowledgeBase, hierarchy: RootedHierarchy) -> Information:
     """Minus the logarithm of a class's share of the instances, each counted once.
 
     In a tree that annotations reach, such as a GO namespace, the share is of the instances
@@ -64,7 +64,7 @@ def from_instances(kb: KnowledgeBase, hierarchy: Hierarchy) -> Information:
 
 
 def information_of(
-    kb: KnowledgeBase, hierarchy: Hierarchy, source: InformationSource = "auto"
+    kb: KnowledgeBase, hierarchy: RootedHierarchy, source: InformationSource = "auto"
 ) -> Information:
     if source == "instances" and not (kb.mode == "individuals" and kb.instance_count):
         raise SettingsError("information content from instances needs individuals or annotations")

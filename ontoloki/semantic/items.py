@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from ontoloki.account import Notice, NoticeKind
-from ontoloki.errors import OntolokiError
+from ontoloki.base.errors import OntolokiError
+from ontoloki.base.names import Resolver
+from ontoloki.base.notices import Notice, NoticeKind
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.names import Resolver
 from ontoloki.semantic.information import is_populated
 from ontoloki.semantic.measure import Items
 

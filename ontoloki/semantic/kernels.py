@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled
+from ontoloki.numeric.compiled import compiled
 from ontoloki.semantic.measure import Items, Scores
 
 BIT_MODULUS = 67

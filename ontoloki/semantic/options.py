@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from ontoloki.settings import Options
+from ontoloki.base.settings import Options
 
 Combiner = Literal["best-match-average", "average", "maximum"]
 COMBINERS: tuple[Combiner, ...] = get_args(Combiner)

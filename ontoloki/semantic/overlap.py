@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontoloki.semantic import kernels
-from ontoloki.semantic.hierarchy import Hierarchy
+from ontoloki.semantic.hierarchy import RootedHierarchy
 from ontoloki.semantic.measure import Items, Scores
 
 Sides = Callable[[Items, Items], Scores]
@@ -38,7 +38,7 @@ class Formula:
         return self.score(rows[:, None], columns[None, :])
 
 
-def climbs(hierarchy: Hierarchy, link_costs: Scores) -> Scores:
+def climbs(hierarchy: RootedHierarchy, link_costs: Scores) -> Scores:
     """Beside `hierarchy.ancestors.indices`, the least cost of climbing to each ancestor."""
     links, above = hierarchy.parents, hierarchy.ancestors
     costs = np.empty(above.nnz)
@@ -55,7 +55,7 @@ class Meet:
 
     symmetric = True
 
-    def __init__(self, hierarchy: Hierarchy, worth: Scores, step: float = 0.0) -> None:
+    def __init__(self, hierarchy: RootedHierarchy, worth: Scores, step: float = 0.0) -> None:
         above = hierarchy.ancestors
         self._hierarchy, self._step = hierarchy, step
         costs = climbs(hierarchy, np.full(hierarchy.parents.nnz, step))

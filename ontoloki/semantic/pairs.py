@@ -9,10 +9,10 @@ from functools import partial
 
 import numpy as np
 
-from ontoloki.account import Notice
-from ontoloki.errors import InputError
-from ontoloki.files import StrPath
-from ontoloki.read.tables import read_rows
+from ontoloki.base.errors import InputError
+from ontoloki.base.files import StrPath
+from ontoloki.base.notices import Notice
+from ontoloki.read.tables.rows import read_rows
 from ontoloki.semantic.items import UNKNOWN, ItemNames
 from ontoloki.semantic.measure import Items, Measure, Scores
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ontoloki.semantic.hierarchy import Hierarchy
+from ontoloki.semantic.hierarchy import RootedHierarchy
 from ontoloki.semantic.measure import Items, Scores
 from ontoloki.semantic.overlap import Meet
 
@@ -17,7 +17,7 @@ def closeness(distance: Scores) -> Scores:
 class Paths:
     """Each public method takes two sides and is a formula or a part of one."""
 
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    def __init__(self, hierarchy: RootedHierarchy) -> None:
         self.hierarchy = hierarchy
         self.deepest = hierarchy.greatest_depth
         # No path is this long, so one number can rank ancestors by depth and then by path.

@@ -8,7 +8,7 @@ import numpy as np
 
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import distinct, gather, pairs_of, relation, spans
-from ontoloki.semantic.hierarchy import Hierarchy, links_of
+from ontoloki.semantic.hierarchy import RootedHierarchy, links_of
 from ontoloki.semantic.information import information_of
 from ontoloki.semantic.measure import Items
 
@@ -17,7 +17,7 @@ Similar = tuple[tuple[str, float], ...]
 
 def most_similar(kb: KnowledgeBase, classes: Items, count: int = 5) -> dict[int, Similar]:
     """For each of `classes`, the IRIs and scores of the best others among them, best first."""
-    hierarchy = Hierarchy(links_of(kb.taxonomy))
+    hierarchy = RootedHierarchy(links_of(kb.taxonomy))
     content = information_of(kb, hierarchy).content
     ranked = distinct(classes)
     ranked = ranked[np.argsort(content[ranked], kind="stable")]

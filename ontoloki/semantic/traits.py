@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
+from ontoloki.base.vocabulary import OBO, OBO_IN_OWL, SKOS
 from ontoloki.expressions.model import Named, Some, conjuncts
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of, relation
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.semantic.hierarchy import Hierarchy
+from ontoloki.semantic.hierarchy import RootedHierarchy
 from ontoloki.semantic.measure import Items, Scores
 from ontoloki.semantic.overlap import Formula, Shared, climbs
-from ontoloki.vocabulary import OBO, OBO_IN_OWL, SKOS
 
 _IS_A_WEIGHT, _PART_OF_WEIGHT = 0.8, 0.6
 _SYNONYMS = (OBO_IN_OWL + "hasExactSynonym", SKOS + "altLabel", OBO + "IAO_0000118")
@@ -27,13 +27,13 @@ def _ratio(
     return common / np.maximum(common + distinct, np.finfo(float).tiny)
 
 
-def tversky(hierarchy: Hierarchy, alpha: float, beta: float) -> Formula:
+def tversky(hierarchy: RootedHierarchy, alpha: float, beta: float) -> Formula:
     """The features are a class and its ancestors."""
     ancestors = Shared(hierarchy.ancestors[:, : hierarchy.class_count])
     return Formula(lambda a, b: _ratio(ancestors, a, b, alpha, beta), symmetric=alpha == beta)
 
 
-def wang(hierarchy: Hierarchy, taxonomy: Taxonomy) -> Formula:
+def wang(hierarchy: RootedHierarchy, taxonomy: Taxonomy) -> Formula:
     is_a = relation(*pairs_of(taxonomy.is_a), hierarchy.parents.shape)
     kinds = hierarchy.parents.astype(np.int8) + is_a.astype(np.int8)
     weights = np.where(kinds.data == 2, _IS_A_WEIGHT, _PART_OF_WEIGHT)
@@ -44,7 +44,7 @@ def wang(hierarchy: Hierarchy, taxonomy: Taxonomy) -> Formula:
     return Formula(lambda a, b: shared(a, b) / (shared.totals[a] + shared.totals[b]))
 
 
-def rodriguez_egenhofer(hierarchy: Hierarchy, kb: KnowledgeBase) -> Formula:
+def rodriguez_egenhofer(hierarchy: RootedHierarchy, kb: KnowledgeBase) -> Formula:
     """Words, features and neighbours, all matched by label so that ontologies may differ."""
     iris = kb.taxonomy.iris
     labels = [kb.names.label(iri).casefold() for iri in iris]

@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ontoloki.errors import NothingToScoreError, SettingsError
+from ontoloki.base.errors import NothingToScoreError, SettingsError
+from ontoloki.base.settings import Sampler, Settings
 from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.results.document import Results
-from ontoloki.settings import Sampler, Settings
 from ontoloki.studies.measures import Measures, detection, recovery
 from ontoloki.synthetic.control import Control
 from ontoloki.synthetic.hierarchy import parents_of

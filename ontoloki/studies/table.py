@@ -8,7 +8,7 @@ from functools import cached_property
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any
 
-from ontoloki.files import tsv_text
+from ontoloki.base.files import tsv_text
 
 if TYPE_CHECKING:
     import pandas as pd

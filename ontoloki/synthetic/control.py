@@ -12,20 +12,20 @@ import numpy as np
 from msgspec import Struct, structs
 from numpy.typing import NDArray
 
+from ontoloki.base.names import Names
+from ontoloki.base.settings import LoadSettings
+from ontoloki.base.vocabulary import OWL, SUBCLASS_OF, TYPE, Literal
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Expression, Named, Value, all_of
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of, reflexive_closure, relation
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.names import Names
 from ontoloki.read.collector import Collector
-from ontoloki.settings import LoadSettings
 from ontoloki.synthetic.hierarchy import parents_of
 from ontoloki.synthetic.patterns import BASE, PATTERNS, PREFIX, TRAITS, Facts, Slot, Triple
 from ontoloki.synthetic.recipe import Recipe, RuleKind
 from ontoloki.synthetic.scramble import Move, deal_again
-from ontoloki.vocabulary import OWL, SUBCLASS_OF, TYPE, Literal
 
 _BATCH = 100_000
 _NOISE_VALUES = 10

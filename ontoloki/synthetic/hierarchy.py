@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontoloki.errors import SettingsError
+from ontoloki.base.errors import SettingsError
 from ontoloki.synthetic.recipe import MAX_CLASSES, Recipe
 
 _USUAL_CLASSES = 25

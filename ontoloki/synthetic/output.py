@@ -7,12 +7,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from ontoloki.files import StrPath, write_files
-from ontoloki.names import Names
+from ontoloki.base.files import StrPath, write_files
+from ontoloki.base.names import Names
+from ontoloki.base.vocabulary import OWL, RDFS, TYPE, XSD, Literal, Term
 from ontoloki.synthetic.control import Control
 from ontoloki.synthetic.patterns import BASE, PREFIX
 from ontoloki.synthetic.scramble import Move
-from ontoloki.vocabulary import OWL, RDFS, TYPE, XSD, Literal, Term
 
 _PREFIXES = {PREFIX: BASE, "owl": OWL, "rdfs": RDFS, "xsd": XSD}
 _NAMES = Names({}, _PREFIXES)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
+from ontoloki.base.vocabulary import TYPE, XSD, Literal, Term
 from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value
 from ontoloki.synthetic.recipe import RuleKind
-from ontoloki.vocabulary import TYPE, XSD, Literal, Term
 
 PREFIX = "ex"
 BASE = "http://example.org/control/"

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from ontoloki.settings import Options
+from ontoloki.base.settings import Options
 
 RuleKind = Literal[
     "value",

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from sklearn.linear_model import BayesianRidge
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from ontoloki import bridge
 from ontoloki.embeddings.estimator import BridgeRegression
+from ontoloki.numeric import bridge_regression as bridge
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

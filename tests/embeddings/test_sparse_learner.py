@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 import ontoloki
 from ontoloki.learners.packed import unpack
 from ontoloki.learners.sparse import fit_sparse, weighted_conditions
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition, matrix_of
-from ontoloki.problem import Problem, whole_sample
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition, matrix_of
+from ontoloki.numeric.problem import Problem, whole_sample
 from ontoloki.synthetic.scramble import shuffle
 
 FLAGS = np.random.default_rng(0).random((600, 30)) < 0.3

@@ -1,10 +1,10 @@
 """Results made to order, so that an export can be tried on any rule."""
 
-from ontoloki.exports.roles import role_fields
+from ontoloki.base.settings import Settings
+from ontoloki.evaluation.roles import role_fields
 from ontoloki.expressions.model import Or
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult, Clause, Confusion, Summary, Verdict
-from ontoloki.settings import Settings
 
 
 def rule_result(iri, tree, context, *, counts=(20, 0, 0, 40), clauses=None, **fields):

@@ -9,11 +9,11 @@ import rdflib
 from rdflib.namespace import OWL, RDF, RDFS, SH
 
 import ontoloki
+from ontoloki.base.vocabulary import OBO, XSD, Literal
 from ontoloki.exports.axioms import axioms_of
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import And, Named, Not, Or, Range, Some, Value
 from ontoloki.results.records import Suspect, Verdict
-from ontoloki.vocabulary import OBO, XSD, Literal
 from tests.exports.saved import results_of, rule_result
 from tests.features.worlds import EX
 

@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 from rdflib.namespace import OWL, RDF, SH
 
 import ontoloki
+from ontoloki.base.settings import Settings
 from ontoloki.features.simplify import Simplifier
 from ontoloki.features.table import flatten
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.settings import Settings
 from tests.exports.saved import results_of, rule_result
 from tests.features.worlds import EX, SCHEMA, random_clauses, selected, world
 

@@ -3,11 +3,11 @@ import pytest
 
 import ontoloki
 from benchmarks.features import shuffled, social_network
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.features.table import flatten
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition
-from ontoloki.settings import Settings
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition
 from ontoloki.synthetic.recipe import RULE_KINDS
 from tests.features.worlds import EX
 

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ontoloki.base.settings import Settings
+from ontoloki.base.vocabulary import XSD
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import EVERYTHING, Named, Not, Range, Some, Value, count_conditions
 from ontoloki.features.simplify import Simplifier
 from ontoloki.features.table import flatten
 from ontoloki.kb.extension import Extensions
-from ontoloki.matrix import Condition
-from ontoloki.settings import Settings
-from ontoloki.vocabulary import XSD
+from ontoloki.numeric.matrix import Condition
 from tests.features.worlds import EX, SCHEMA, random_condition, selected, world
 
 A, B, C, D = (Named(EX + name) for name in "ABCD")

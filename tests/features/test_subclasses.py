@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontoloki
+from ontoloki.base.names import local_name
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Named, Some
 from ontoloki.features.subclasses import excused, subclass_features
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.matrix import Condition
-from ontoloki.names import local_name
-from ontoloki.settings import Settings
+from ontoloki.numeric.matrix import Condition
 
 EX = "http://example.org/"
 

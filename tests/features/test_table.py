@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontoloki
-from ontoloki.errors import UnknownNameError
+from ontoloki.base.errors import UnknownNameError
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.features import table as table_module
 from ontoloki.features.table import flatten
 from ontoloki.kb.extension import Extensions
-from ontoloki.matrix import MAY_NEGATE, Condition
-from ontoloki.settings import Settings
+from ontoloki.numeric.matrix import MAY_NEGATE, Condition
 from tests.features.worlds import EX, SCHEMA, random_condition, selected, world
 
 

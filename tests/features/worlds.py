@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from ontoloki.matrix import Condition
+from ontoloki.numeric.matrix import Condition
 
 EX = "http://example.org/"
 

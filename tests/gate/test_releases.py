@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import ontoloki
-from ontoloki.gate.turnover import Turnover, turnovers
+from ontoloki.releases.turnover import Turnover, turnovers
 
 EX = "http://example.org/"
 

@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from ontoloki.gate.outline import Markdown, one_line
+from ontoloki.base.outline import Markdown, one_line
 
 LABEL = r"=1+1 <img src=x> **b** [a](b) | `c` @team\n::error::x ##[error]y \u001b[31m %0A"
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -1,8 +1,8 @@
 import pytest
 
+from ontoloki.base.names import local_name
 from ontoloki.kb.relations import pairs_of
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.names import local_name
 
 
 class Shown:

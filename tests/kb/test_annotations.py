@@ -1,10 +1,10 @@
 import pytest
 
 import ontoloki
-from ontoloki.errors import InputError, OntolokiError, SettingsError
+from ontoloki.base.errors import InputError, OntolokiError, SettingsError
+from ontoloki.base.settings import Settings
+from ontoloki.base.vocabulary import OBO
 from ontoloki.kb.scope import classes_in_scope
-from ontoloki.settings import Settings
-from ontoloki.vocabulary import OBO
 
 TERMS = {
     "1": "name: component\nnamespace: cellular_component",

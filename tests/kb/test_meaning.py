@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontoloki
-from ontoloki.errors import InputError, OntolokiError
+from ontoloki.base.errors import InputError, OntolokiError
+from ontoloki.base.names import local_name
+from ontoloki.base.vocabulary import XSD, Literal
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Value
 from ontoloki.kb.literals import meaning_of
-from ontoloki.names import local_name
-from ontoloki.vocabulary import XSD, Literal
 
 SKOS = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."
 DC = "@prefix dct: <http://purl.org/dc/terms/> ."

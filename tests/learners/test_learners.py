@@ -16,8 +16,8 @@ from ontoloki.learners.estimators import (
 )
 from ontoloki.learners.packed import match, pack, unpack
 from ontoloki.learners.registry import learner_named
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE, Condition, matrix_of
-from ontoloki.problem import Problem, whole_sample
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition, matrix_of
+from ontoloki.numeric.problem import Problem, whole_sample
 
 
 def random_table(seed, rows=600):

@@ -3,8 +3,8 @@ import gzip
 import pytest
 import rdflib
 
+from ontoloki.base.vocabulary import RDF, STRING, Literal
 from ontoloki.read.sources import read_sources
-from ontoloki.vocabulary import RDF, STRING, Literal
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
+from ontoloki.base.vocabulary import LABEL, OBO, Literal
 from ontoloki.read.sources import read_sources
-from ontoloki.vocabulary import LABEL, OBO, Literal
 
 PROTEIN = "http://purl.uniprot.org/uniprot/P1"
 ENABLES, LOCATED_IN = OBO + "RO_0002327", OBO + "RO_0001025"

@@ -4,8 +4,8 @@ from itertools import permutations
 
 import pytest
 
-from ontoloki.errors import InputError
-from ontoloki.vocabulary import TYPE, Literal
+from ontoloki.base.errors import InputError
+from ontoloki.base.vocabulary import TYPE, Literal
 
 COLUMNS = {
     "animal": [f"a{n}" for n in range(12)],

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
 from ontoloki.read.sources import read_sources
 
 MISSING = "imports that were not found on disk"

@@ -14,10 +14,21 @@ from hypothesis import strategies as st
 from rdflib.compare import isomorphic
 
 import ontoloki
-from ontoloki.errors import InputError
-from ontoloki.read import obo_vocabulary as obo
+from ontoloki.base.errors import InputError
+from ontoloki.base.vocabulary import (
+    LABEL,
+    OBO,
+    OWL,
+    PART_OF,
+    RDF,
+    RDFS,
+    SUBCLASS_OF,
+    TYPE,
+    XSD,
+    Literal,
+)
+from ontoloki.read.obo import tags as obo
 from ontoloki.read.sources import read_sources
-from ontoloki.vocabulary import LABEL, OBO, OWL, PART_OF, RDF, RDFS, SUBCLASS_OF, TYPE, XSD, Literal
 
 EX = "http://example.org/"
 FORMAT_NAMES = {

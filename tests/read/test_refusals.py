@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
+from ontoloki.base.vocabulary import OWL, RDF
 from ontoloki.read.sources import read_sources
-from ontoloki.vocabulary import OWL, RDF
 
 DEEP = 50_000
 TURTLE = "@prefix : <http://e.org/> .\n"
@@ -90,7 +90,7 @@ REFUSED = {
 UNDER_A_CAP = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
-from ontoloki.errors import InputError
+from ontoloki.base.errors import InputError
 from ontoloki.read.sources import read_sources
 for path in sys.argv[1:]:
     try:

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontoloki.errors import InputError
-from ontoloki.read.cells import typed_columns
+from ontoloki.base.errors import InputError
+from ontoloki.base.vocabulary import LABEL, OBO, SUBCLASS_OF, TYPE, XSD, Literal
 from ontoloki.read.sources import read_sources
-from ontoloki.read.tables import read_rows
-from ontoloki.vocabulary import LABEL, OBO, SUBCLASS_OF, TYPE, XSD, Literal
+from ontoloki.read.tables.cells import typed_columns
+from ontoloki.read.tables.rows import read_rows
 
 NEW = "urn:ontoloki:"
 PROTEIN = "http://purl.uniprot.org/uniprot/Q9Y217"

@@ -1,9 +1,9 @@
 import pytest
 
+from ontoloki.base.names import Names
+from ontoloki.base.vocabulary import STRING, XSD, Literal
 from ontoloki.expressions.model import EVERYTHING, Named, Not, Range, Some, Value
-from ontoloki.names import Names
 from ontoloki.report.words import plain_words
-from ontoloki.vocabulary import STRING, XSD, Literal
 
 
 @pytest.mark.parametrize(

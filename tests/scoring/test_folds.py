@@ -6,9 +6,9 @@ from scipy.sparse import csr_array
 
 from ontoloki.learners.packed import unpack
 from ontoloki.learners.registry import learner_named
-from ontoloki.matrix import matrix_of
 from ontoloki.negatives.sampler import draw_samples
-from ontoloki.problem import Problem
+from ontoloki.numeric.matrix import matrix_of
+from ontoloki.numeric.problem import Problem
 from ontoloki.scoring.folds import split
 
 

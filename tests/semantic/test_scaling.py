@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ontoloki
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.semantic.scaling import class_layers, keeping
+from ontoloki.scaling.levels import class_layers, keeping
 from tests.semantic.plain import ontologies
 
 TAGGED = """

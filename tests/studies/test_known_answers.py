@@ -8,8 +8,8 @@ from typing import get_args
 import pytest
 
 import ontoloki
+from ontoloki.base.settings import LearnerName, Sampler
 from ontoloki.expressions.model import canonical
-from ontoloki.settings import LearnerName, Sampler
 from ontoloki.synthetic.recipe import RULE_KINDS
 from ontoloki.synthetic.scramble import shuffle
 

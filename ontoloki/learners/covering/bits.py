@@ -8,7 +8,7 @@ from numba import int64, uint64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ontoloki.compiled import inlined
+from ontoloki.numeric.compiled import inlined
 
 Bits = NDArray[np.uint64]
 

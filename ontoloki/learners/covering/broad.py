@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, inlined, inner, pasted, variable
 from ontoloki.learners.covering.bits import Bits, ones
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR
 from ontoloki.learners.covering.pool import ALWAYS, NEVER, Fold, counted, tally, tally_conditions
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
-from ontoloki.sorting import sort_falling
+from ontoloki.numeric.compiled import borrowing, inlined, inner, pasted, variable
+from ontoloki.numeric.sorting import sort_falling
 
 MOST_CLAUSES = 24
 MOST_CONDITIONS = 6

@@ -5,15 +5,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import compiled, inlined, inner, variable
 from ontoloki.learners.covering.bits import Bits, at_least, has_place
 from ontoloki.learners.covering.broad import Slots, cover
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Layout
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, RowBits
 from ontoloki.learners.covering.pool import CUTS, Fold, Pool, tally
 from ontoloki.learners.covering.quality import kappa
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE
-from ontoloki.problem import Problem
-from ontoloki.sorting import sort_falling
+from ontoloki.numeric.compiled import compiled, inlined, inner, variable
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
+from ontoloki.numeric.problem import Problem
+from ontoloki.numeric.sorting import sort_falling
 
 MEMBERS_FOR_CUTS = 48
 
@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 
 
 @inner
-def signed_measures(problem: Problem, layout: Layout, pool: Pool) -> Floats:
+def signed_measures(problem: Problem, layout: RowBits, pool: Pool) -> Floats:
     """Each measure and negation that is allowed, by place, turned to hold for greater values.
 
     Each is given CUTS conditions of the pool, from `first_cut` on.

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, compiled, inlined, pasted, variable
 from ontoloki.learners.covering.broad import (
     MOST_CONDITIONS,
     NEARLY_DONE,
@@ -21,7 +20,7 @@ from ontoloki.learners.covering.cuts import Floats, place_cuts, settle_cuts, sig
 from ontoloki.learners.covering.layout import (
     MEMBERS,
     Census,
-    Layout,
+    RowBits,
     empty_census,
     lay_out,
     recount,
@@ -39,7 +38,8 @@ from ontoloki.learners.covering.pool import (
     totals_of,
 )
 from ontoloki.learners.packed import CLAUSE, COLUMN, CUT, FIELDS, NEGATED, RULE, PackedRules
-from ontoloki.problem import Problem, Samples
+from ontoloki.numeric.compiled import borrowing, compiled, inlined, pasted, variable
+from ontoloki.numeric.problem import Problem, Samples
 
 MOST_FLAGS = 1000
 BROAD_SHARE = 0.06
@@ -105,7 +105,7 @@ def _plan(
     problem: Problem,
     samples: Samples,
     single: bool,
-    layout: Layout,
+    layout: RowBits,
     census: Census,
     shortlist: Shortlist,
     plans: _Plans,
@@ -127,7 +127,7 @@ def _learn(
     problem: Problem,
     samples: Samples,
     single: bool,
-    layout: Layout,
+    layout: RowBits,
     census: Census,
     shortlist: Shortlist,
     plans: _Plans,

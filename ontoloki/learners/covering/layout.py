@@ -9,17 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, inner
 from ontoloki.learners.covering.bits import Bits, ones
-from ontoloki.matrix import Matrix
-from ontoloki.problem import Samples
+from ontoloki.numeric.compiled import borrowing, inner
+from ontoloki.numeric.matrix import Matrix
+from ontoloki.numeric.problem import Samples
 
 MEMBERS, NEAR, FAR = range(3)
 """The strata of a sample. All rows of one have the same weight."""
 NO_ROW = -1
 
 
-class Layout(NamedTuple):
+class RowBits(NamedTuple):
     rows: NDArray[np.int32]
     """The row at each place, or NO_ROW. Members come first, and the others start on a new word."""
     member_words: int
@@ -39,7 +39,7 @@ class Census(NamedTuple):
 
 
 @inner
-def lay_out(matrix: Matrix, samples: Samples) -> Layout:
+def lay_out(matrix: Matrix, samples: Samples) -> RowBits:
     bounds, count = samples.bounds, len(samples.bounds)
     places = np.full(len(matrix.row_starts) - 1, NO_ROW, np.int32)
     room = (min(len(places), len(samples.rows)) + 191) // 64
@@ -67,11 +67,11 @@ def lay_out(matrix: Matrix, samples: Samples) -> Layout:
     for line in range(3 * count):
         for word in range(words):
             strata[line // 3, line % 3, word] = found[line * room + word]
-    return Layout(rows[: 64 * words], member_words, strata)
+    return RowBits(rows[: 64 * words], member_words, strata)
 
 
 @inner
-def empty_census(matrix: Matrix, layout: Layout) -> Census:
+def empty_census(matrix: Matrix, layout: RowBits) -> Census:
     return Census(
         np.zeros((3, len(matrix.column_starts) - 1), np.int32),
         np.zeros((3, len(layout.rows) // 64), np.uint64),
@@ -80,7 +80,7 @@ def empty_census(matrix: Matrix, layout: Layout) -> Census:
 
 
 @borrowing
-def recount(matrix: Matrix, layout: Layout, strata: Bits, census: Census) -> None:
+def recount(matrix: Matrix, layout: RowBits, strata: Bits, census: Census) -> None:
     """Make the census that of these rows, reading only those that come or go."""
     for stratum in range(3):
         counts = census.counts[stratum]

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, inlined, variable
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Census
 from ontoloki.learners.covering.pool import counted
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
-from ontoloki.matrix import MAY_HOLD, Matrix
-from ontoloki.problem import Problem, Totals
-from ontoloki.sorting import sort_falling
+from ontoloki.numeric.compiled import borrowing, inlined, variable
+from ontoloki.numeric.matrix import MAY_HOLD, Matrix
+from ontoloki.numeric.problem import Problem, Totals
+from ontoloki.numeric.sorting import sort_falling
 
 LEAST_CLUSTERING = 0.6
 """In standard errors."""

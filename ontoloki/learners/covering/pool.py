@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.compiled import borrowing, inlined, inner, variable
 from ontoloki.learners.covering.bits import Bits, ones
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Census, Layout
-from ontoloki.matrix import MAY_HOLD, MAY_NEGATE
-from ontoloki.problem import Problem, Samples, Totals
-from ontoloki.sorting import sort_falling
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Census, RowBits
+from ontoloki.numeric.compiled import borrowing, inlined, inner, variable
+from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
+from ontoloki.numeric.problem import Problem, Samples, Totals
+from ontoloki.numeric.sorting import sort_falling
 
 # The first two conditions of every pool. A clause is padded with one, and struck out by the other.
 ALWAYS = 0
@@ -134,7 +134,7 @@ def _keep_strongest(
 
 
 @inner
-def build_pool(problem: Problem, layout: Layout, uses: NDArray[np.uint8]) -> Pool:
+def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Pool:
     """The bitsets for what `choose_flags` marked in any of these samples."""
     matrix, flags, words = problem.matrix, uses.shape[1], len(layout.rows) // 64
     used, first_cut = np.zeros(flags, np.uint8), 2

@@ -2,7 +2,7 @@
 
 import math
 
-from ontoloki.compiled import compiled
+from ontoloki.numeric.compiled import compiled
 
 
 @compiled

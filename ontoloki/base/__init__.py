@@ -1,0 +1,1 @@
+"""What every layer shares: errors, names, settings, notices, files and wording."""

@@ -1,0 +1,72 @@
+"""Every choice that can change a result. Results record them, and `check` compares them."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+import msgspec
+
+from ontoloki.base.errors import SettingsError
+
+InstanceMode = Literal["auto", "individuals", "subclasses"]
+Sampler = Literal["nearest", "random", "all"]
+LearnerName = Literal["rules", "tree", "oner", "majority", "sparse"]
+FeatureKind = Literal["value", "existential", "type", "inverse", "count", "range", "negation"]
+FEATURE_KINDS: tuple[FeatureKind, ...] = get_args(FeatureKind)
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A group of validated choices, each with a default."""
+
+    @classmethod
+    def from_options(cls, **options: Any) -> Self:
+        """Validate options as users give them: None is the default, one name a list of one."""
+        defaults = msgspec.structs.asdict(cls())
+        given = {
+            key: (value,)
+            if isinstance(value, str) and isinstance(defaults.get(key), tuple)
+            else value
+            for key, value in options.items()
+            if value is not None
+        }
+        try:
+            return msgspec.convert(given, cls)
+        except msgspec.ValidationError as error:
+            raise SettingsError(f"bad setting: {error}".replace("`$.", "`")) from None
+
+
+class LoadSettings(Options, frozen=True, kw_only=True):
+    """How files become a knowledge base."""
+
+    instances: InstanceMode = "auto"
+    language: str = "en"
+    prefixes: tuple[str, ...] = ()
+    """Further CURIE prefixes, each as ``"ex: http://example.org/"``."""
+    evidence_codes: tuple[str, ...] = ()
+    """Keep only annotations with these codes; empty keeps every code but ND."""
+    exclude_evidence_codes: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+    annotation_features: bool = False
+    """Let rules read memberships that came from an annotation file."""
+    reason: bool = False
+
+
+class Settings(LoadSettings, frozen=True, kw_only=True):
+    """How a knowledge base is loaded and scored."""
+
+    classes: tuple[str, ...] = ()
+    root: str | None = None
+    base_iris: tuple[str, ...] = ()
+    learner: Annotated[tuple[LearnerName, ...], msgspec.Meta(min_length=1)] = ("rules",)
+    """The first gives the score and the rule; the others are compared with it."""
+    negatives: Sampler = "nearest"
+    distance: str = "jaccard"
+    """What `nearest` means: Jaccard over features, or the name of a similarity measure."""
+    min_members: Annotated[int, msgspec.Meta(ge=2)] = 5
+    min_support: Annotated[int, msgspec.Meta(ge=1)] = 2
+    folds: Annotated[int, msgspec.Meta(ge=2, le=100)] = 10
+    depth: Annotated[int, msgspec.Meta(ge=1, le=4)] = 2
+    features: tuple[FeatureKind, ...] = FEATURE_KINDS
+    exclude_properties: tuple[str, ...] = ()
+    level: Annotated[int, msgspec.Meta(ge=0)] = 0
+    """Layers of the hierarchy to peel off before scoring."""
+    slim: str | None = None
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0

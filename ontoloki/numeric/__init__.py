@@ -1,0 +1,1 @@
+"""Matrices with no names, and the compiled helpers that work on them."""

@@ -1,0 +1,1 @@
+"""Which classes an instance belongs in."""

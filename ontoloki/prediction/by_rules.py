@@ -1,0 +1,265 @@
+"""Apply saved rules to the nodes of another knowledge base, from the top of the hierarchy down."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value, walk
+from ontoloki.kb.extension import Extensions
+from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import Numbers, distinct
+from ontoloki.kb.taxonomy import row_of
+from ontoloki.results.document import Results
+from ontoloki.results.records import ClassResult
+
+PRIOR_WEIGHT = 10
+"""A clause's precision is drawn towards its rule's held-out precision as if by so many matches."""
+NEARLY_ALL = 0.8
+"""A class with no rule takes in its parent's instances if it has this share of its members."""
+MAX_ROUNDS = 10
+
+_STEPS = 10_000
+"""A confidence has four decimals."""
+
+
+class Prediction(NamedTuple):
+    instance: str
+    class_: str
+    confidence: float
+    clause: str
+    """The clause that fired, in Manchester syntax."""
+    rule_of: str
+    """The class that the clause belongs to: this one, or one below it."""
+    asserted: bool
+    """Whether the input says so already."""
+
+
+class RuleColumn(NamedTuple):
+    """One field of the predictions, of which there may be millions."""
+
+    values: Sequence[Any]
+    positions: NDArray[np.integer]
+    """For each prediction, its place in `values`."""
+
+    def cells(self) -> Iterator[Any]:
+        return map(self.values.__getitem__, self.positions.data)
+
+
+class _Placed(NamedTuple):
+    """Nodes that rules placed in a class, as parallel arrays."""
+
+    nodes: Numbers
+    confidence: NDArray[np.float64]
+    clause: Numbers
+    """The position in `_Classifier._clauses`."""
+
+
+_NOBODY = _Placed(np.empty(0, np.int32), np.empty(0), np.empty(0, np.int32))
+
+
+def _joined(parts: Sequence[_Placed]) -> _Placed:
+    return _Placed(*map(np.concatenate, zip(_NOBODY, *parts, strict=True)))
+
+
+def predict(
+    kb: KnowledgeBase, results: Results, rules: Sequence[ClassResult], min_confidence: float
+) -> tuple[list[RuleColumn], int, int]:
+    """The fields of the confident predictions, the count of others, and of nodes with no start.
+
+    The knowledge base must hold the hierarchy of the results.
+    """
+    classifier = _Classifier(kb, results, rules)
+    parts = (part for tree in clause_trees(rules) for part in walk(tree))
+    tested = {part.iri for part in parts if isinstance(part, Named)} & kb.taxonomy.numbers.keys()
+    # A rule may test a class that another rule predicts, as in `hasChild some Parent`.
+    predicted: dict[str, Numbers] = {}
+    for _ in range(MAX_ROUNDS):
+        classifier.run(Extensions(kb, predicted))
+        before, predicted = predicted, classifier.members_of(tested)
+        if _listed(before) == _listed(predicted):
+            break
+    return *classifier.predictions(min_confidence), classifier.unplaced()
+
+
+def clause_trees(rules: Sequence[ClassResult]) -> set[Expression]:
+    """The distinct clauses, which are far fewer than all."""
+    return {clause.tree for rule in rules for clause in rule.clauses}
+
+
+def _listed(members: Mapping[str, Numbers]) -> dict[str, bytes]:
+    return {iri: nodes.tobytes() for iri, nodes in members.items()}
+
+
+class _Classifier:
+    def __init__(self, kb: KnowledgeBase, results: Results, rules: Sequence[ClassResult]) -> None:
+        self._kb, self._results = kb, results
+        self._numbers, self._ancestors = kb.taxonomy.numbers, kb.taxonomy.ancestors
+        self._rules = sorted(rules, key=lambda r: (self._context_depth(r), r.context or ""))
+        self._ruled = {self._numbers[rule.iri] for rule in rules}
+        self._clauses: list[tuple[str, str]] = []
+        """Those that were tried, each as its text and the class that it belongs to."""
+        self._own: dict[int, _Placed] = {}
+        self._placed: dict[int, list[_Placed]] = {}
+        """By class: what its own rule placed, and what the rules below it did."""
+        self._sizes: dict[int, int] = {}
+
+    def run(self, extensions: Extensions) -> None:
+        self._clauses, self._own, self._placed = [], {}, {}
+        for context, rules in groupby(self._rules, key=lambda rule: rule.context):
+            certainty = self._certainty(None if context is None else self._numbers[context])
+            candidates = np.flatnonzero(certainty > 0).astype(np.int32)
+            for rule in rules if len(candidates) else ():
+                target = self._numbers[rule.iri]
+                above, waiting = row_of(self._ancestors, target), candidates
+                if self._kb.mode == "subclasses":
+                    waiting = np.setdiff1d(waiting, above, assume_unique=True)
+                placed = self._fire(rule, waiting, certainty, extensions)
+                if len(placed.nodes):
+                    self._own[target] = placed
+                    for number in above.tolist():
+                        self._placed.setdefault(number, []).append(placed)
+
+    def members_of(self, iris: set[str]) -> dict[str, Numbers]:
+        return {
+            iri: distinct(_joined(parts).nodes)
+            for iri in iris
+            if (parts := self._placed.get(self._numbers[iri]))
+        }
+
+    def predictions(self, min_confidence: float) -> tuple[list[RuleColumn], int]:
+        iris = [result.iri for result in self._results.scored if result.iri in self._numbers]
+        parts = list(map(self._reported, iris))
+        nodes, confidence, clause = _joined([placed for placed, _ in parts])
+        asserted = np.concatenate([np.empty(0, bool), *(stated for _, stated in parts)])
+        classes = np.repeat(np.arange(len(iris)), [len(stated) for _, stated in parts])
+        steps = np.rint(confidence * _STEPS).astype(np.int16)
+        order = np.flatnonzero(steps / _STEPS >= min_confidence)
+        order = order[np.lexsort((-steps[order], nodes[order]))]
+        fired = clause[order]
+        return [
+            RuleColumn(self._kb.nodes, nodes[order]),
+            RuleColumn(iris, classes[order]),
+            RuleColumn([step / _STEPS for step in range(_STEPS + 1)], steps[order]),
+            RuleColumn([text for text, _ in self._clauses], fired),
+            RuleColumn([owner for _, owner in self._clauses], fired),
+            RuleColumn((False, True), asserted[order].view(np.int8)),
+        ], len(nodes) - len(order)
+
+    def unplaced(self) -> int:
+        """How many untyped nodes lie in no class, not even in one that they are taken to be in."""
+        is_started = np.zeros(len(self._kb.nodes), dtype=bool)
+        is_started[_joined(list(self._own.values())).nodes] = True
+        contexts = {rule.context for rule in self._rules if rule.context}
+        for context in contexts if len(self._untyped) else ():
+            is_started |= self._certainty(self._numbers[context]) > 0
+        return int(np.count_nonzero(~is_started[self._untyped])) if contexts else 0
+
+    def _fire(
+        self, rule: ClassResult, waiting: Numbers, certainty: NDArray, extensions: Extensions
+    ) -> _Placed:
+        """Place each node by the most precise clause that it satisfies."""
+        precisions = _precisions(rule)
+        fired = np.full(len(certainty), -1, np.int32)
+        for position in np.argsort(-precisions, kind="stable")[::-1].tolist():
+            fired[extensions.numbers_of(rule.clauses[position].tree)] = position
+        nodes = waiting[fired.take(waiting) >= 0]
+        positions, start = fired[nodes], len(self._clauses)
+        self._clauses += [(clause.text, rule.iri) for clause in rule.clauses]
+        return _Placed(nodes, precisions[positions] * certainty[nodes], start + positions)
+
+    def _reported(self, iri: str) -> tuple[_Placed, NDArray[np.bool_]]:
+        """Each node once: by the class's own rule, or else by the surest rule below it."""
+        target, size = self._numbers[iri], len(self._kb.nodes)
+        own = self._own.get(target, _NOBODY)
+        placed = _joined([own, *self._placed.get(target, ())])
+        merit = placed.confidence.copy()
+        merit[: len(own.nodes)] = np.inf
+        best, earliest = np.zeros(size), np.full(size, len(merit))
+        np.maximum.at(best, placed.nodes, merit)
+        first = np.flatnonzero(merit == best.take(placed.nodes))
+        np.minimum.at(earliest, placed.nodes[first], first)
+        first = first[earliest.take(placed.nodes[first]) == first]
+        is_member = np.zeros(size, dtype=bool)
+        is_member[row_of(self._kb.members, target)] = True
+        asserted, is_implied = is_member.take(placed.nodes[first]), first >= len(own.nodes)
+        # It is no news that an instance is in the class that it was given to start from.
+        is_root = iri in self._results.children and iri not in self._results.parents
+        is_news = ~(asserted & (is_implied | is_root))
+        return _Placed._make(column[first[is_news]] for column in placed), asserted[is_news]
+
+    def _certainty(self, context: int | None) -> NDArray[np.float64]:
+        """For each node, how sure it is to lie in a class, or with None to be an instance."""
+        certainty = np.zeros(len(self._kb.nodes))
+        if context is None:
+            certainty[: self._kb.instance_count] = certainty[self._untyped] = 1
+            return certainty
+        if context not in self._ruled:
+            parents = row_of(self._kb.taxonomy.parents, context).tolist()
+            if not parents:
+                certainty[self._untyped] = 1
+            for parent in parents:
+                share = self._size(context) / max(1, self._size(parent))
+                if share >= NEARLY_ALL:
+                    np.maximum(certainty, share * self._certainty(parent), out=certainty)
+        placed = _joined(self._placed.get(context, ()))
+        np.maximum.at(certainty, placed.nodes, placed.confidence)
+        certainty[row_of(self._kb.members, context)] = 1
+        return certainty
+
+    def _size(self, number: int) -> int:
+        if number not in self._sizes:
+            iri = self._kb.taxonomy.iris[number]
+            known = self._results.by_iri.get(iri)
+            self._sizes[number] = known.members if known else len(self._results.members_of(iri))
+        return self._sizes[number]
+
+    def _context_depth(self, rule: ClassResult) -> int:
+        return len(row_of(self._ancestors, self._numbers[rule.context])) if rule.context else 0
+
+    @cached_property
+    def _untyped(self) -> NDArray[np.intp]:
+        """The nodes with no class that are new instances, and not just their neighbours."""
+        kb = self._kb
+        trees = clause_trees(self._rules)
+        first = {role for tree in trees for role in _first_roles(tree)}
+        roles = {role for tree in trees for part in walk(tree) for role in _first_roles(part)}
+        starts, is_described, is_neighbour = np.zeros((3, len(kb.nodes)), dtype=bool)
+        for property, attribute in kb.attributes.items():
+            holds = np.diff(attribute.holders.indptr) > 0
+            is_described |= holds
+            starts |= holds & ((property, False) in first)
+        for property, links in kb.links.items():
+            ends = np.diff(links.indptr) > 0, np.bincount(links.indices, minlength=len(starts)) > 0
+            is_described |= ends[0]
+            for inverse in (False, True):
+                starts |= ends[inverse] & ((property, inverse) in first)
+                is_neighbour |= ends[not inverse] & ((property, inverse) in roles)
+        is_new = starts | (is_described & ~is_neighbour)
+        return np.flatnonzero(is_new[kb.instance_count :]) + kb.instance_count
+
+
+def _first_roles(expression: Expression) -> Iterator[tuple[str, bool]]:
+    match expression:
+        case And(operands) | Or(operands):
+            for operand in operands:
+                yield from _first_roles(operand)
+        case Not(operand):
+            yield from _first_roles(operand)
+        case Value(property, _, inverse) | Some(property, _, inverse):
+            yield property, inverse
+        case Range(property):
+            yield property, False
+
+
+def _precisions(rule: ClassResult) -> NDArray[np.float64]:
+    """A clause is fitted to its own matches, so few of them say less than the held-out figure."""
+    counts = rule.held_out
+    matched, wrong = (counts.members_matched, counts.others_matched) if counts else (0, 0)
+    prior = PRIOR_WEIGHT * ((matched + 1) / (matched + wrong + 2))
+    return np.array(
+        [(c.members + prior) / (c.members + c.others + PRIOR_WEIGHT) for c in rule.clauses]
+    )

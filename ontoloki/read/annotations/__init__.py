@@ -1,0 +1,1 @@
+"""Files that annotate things to the terms of an ontology."""

@@ -1,0 +1,1 @@
+"""OWL 2 in the syntaxes that are not RDF."""

@@ -1,0 +1,1 @@
+"""RDF, from files and from graphs in memory."""

@@ -1,0 +1,1 @@
+"""Tables of facts, memberships, hierarchies and labels."""

@@ -1,0 +1,1 @@
+"""What changed between results. Nothing here needs numpy, so `diff` starts fast."""

@@ -1,0 +1,1 @@
+"""How an ontology looks at a coarser scale."""
