@@ -13,7 +13,7 @@ from ontoloki.base.files import StrPath
 from ontoloki.base.names import Names
 from ontoloki.base.notices import InputFile, Notice
 from ontoloki.base.settings import Settings
-from ontoloki.results.records import ClassResult, LevelScore, Summary, Suspect
+from ontoloki.results.records import ClassResult, LevelScore, Proposal, Summary, Suspect
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +34,8 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     classes: tuple[ClassResult, ...]
     """Every class in scope, in IRI order."""
     suspects: tuple[Suspect, ...]
+    proposals: tuple[Proposal, ...] = ()
+    """The most confident first."""
     parents: dict[str, tuple[str, ...]]
     """For each class that has any, in scope or not, the classes that its members pass up to."""
     obsolete: dict[str, str | None]
@@ -44,6 +46,9 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     instances: tuple[str, ...]
     asserted: dict[str, tuple[int, ...]]
     """For each class, its stated members as positions in `instances`."""
+    fit: dict[str, tuple[int, ...]] = {}
+    """Beside each entry of `asserted`, in thousandths: the share of this input's assertions that
+    are no more plausible than it. -1 if there is nothing to judge it by."""
     labels: dict[str, str]
     prefixes: dict[str, str]
 

@@ -155,6 +155,26 @@ class Suspect(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
     """The class whose rule the reasons come from, where that is an ancestor of `class_`."""
     better_class: str | None = None
     support: Support | None = None
+    why: tuple[str, ...] = ()
+    """In plain words, the weightiest first. Each reads on from the instance's name."""
+    instead_of: str | None = None
+    """For a missing class that is only more specific: the stated class above it."""
+
+
+class Proposal(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
+    """An axiom that a class lacks."""
+
+    class_: str
+    kind: Literal["definition", "restriction"]
+    tree: Expression
+    """The whole of a definition, genus included, or one restriction."""
+    confidence: float
+    text: str = ""
+    """The tree in Manchester syntax, with labels."""
+    why: tuple[str, ...] = ()
+    """In plain words, the weightiest first."""
+    entails: tuple[tuple[str, str], ...] = ()
+    """The direct is_a links, as child and parent, that follow once it is added."""
 
 
 class Summary(_Record, frozen=True, kw_only=True):
