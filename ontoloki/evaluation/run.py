@@ -1,7 +1,7 @@
 """Score every class in scope, then draw the conclusions that need all the scores."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import TypeVar
@@ -29,10 +29,13 @@ from ontoloki.scoring.statistics import q_values
 from ontoloki.scoring.verdicts import FALSE_DISCOVERY_RATE, verdict_of
 from ontoloki.semantic.similar import most_similar
 from ontoloki.suspects import rank
+from ontoloki.suspects.audit import UNJUDGED, Audit
 from ontoloki.suspects.evidence import Evidence
 from ontoloki.version import __version__
 
 _Cell = TypeVar("_Cell")
+_FITS = (*range(1001), UNJUDGED)
+"""Each figure once, so that millions of assertions share them."""
 
 
 def evaluate_kb(
@@ -57,24 +60,27 @@ def evaluate_kb(
     outcomes = score_all(scorer, candidates, jobs, scheduler, progress)
     results |= {outcome.target: outcome.result for outcome in outcomes}
     scored = [outcome for outcome in outcomes if outcome.result.score is not None]
-    if not scored:
-        # What was left out of the input, such as an import, is often the real cause.
-        notices = [*(notice for file in kb.files for notice in file.notices), *kb.notices]
-        why = _why_nothing(kb, settings, list(results.values()))
-        raise NothingToScoreError("\n".join([why, *(one_line(str(n)) for n in notices)]))
-    results |= _concluded(kb, scored, evidence)
+    if scored:
+        results |= _concluded(kb, scored, evidence)
+    classes = tuple(results[target] for target in targets)
 
     significant = {outcome.target for outcome in scored if results[outcome.target].significant}
     examinations = [outcome.examination for outcome in scored if outcome.examination]
     ranking = rank(kb, examinations, significant, evidence)
+    audit = Audit(ranking.suspects, np.full(kb.asserted.nnz, UNJUDGED, np.int16), *ranking[1:])
+    if not (scored or audit.instances_examined):
+        # What was left out of the input, such as an import, is often the real cause.
+        notices = [*(notice for file in kb.files for notice in file.notices), *kb.notices]
+        why = _why_nothing(kb, settings, list(results.values()))
+        raise NothingToScoreError("\n".join([why, *(one_line(str(n)) for n in notices)]))
     scores = {outcome.target: outcome.result.score or 0.0 for outcome in scored}
     covered = np.zeros(kb.instance_count, dtype=bool)
     for target in scores:
         covered[row_of(kb.members, target)] = True
 
-    iris, stated = kb.taxonomy.iris, kb.asserted.T.tocsr()
+    iris, parents, asserted = kb.taxonomy.iris, kb.taxonomy.parents, kb.asserted
+    stated = csr_array((audit.fit, asserted.indices, asserted.indptr), asserted.shape).T.tocsr()
     instances = tuple(kb.nodes[: kb.instance_count])
-    classes = tuple(results[target] for target in targets)
     merged = {iri: iris[n] for iri, n in kb.taxonomy.numbers.items() if iri != iris[n]}
     retired = {**kb.obsolete, **merged}
     # In a list, the classes and the instances stay in order, and so sort quickly.
@@ -85,27 +91,28 @@ def evaluate_kb(
     return Results(
         ontoloki_version=__version__,
         summary=Summary(
-            score=round(fmean(scores.values()), 4),
+            score=round(fmean(scores.values()), 4) if scores else None,
             instances=kb.instance_count,
             classes_scored=len(scored),
             classes=len(targets),
             instances_covered=int(covered.sum()),
             mode=kb.mode,
             features=len(scorer.features),
-            classes_examined=ranking.classes_examined,
-            instances_examined=ranking.instances_examined,
+            classes_examined=audit.classes_examined,
+            instances_examined=audit.instances_examined,
         ),
         settings=settings,
         inputs=kb.files + ((evidence.file,) if evidence else ()),
         notices=kb.notices + scorer.features.notices,
         levels=_levels(kb, scores),
         classes=classes,
-        suspects=ranking.suspects,
-        parents=_filled_rows(kb.taxonomy.parents, iris, iris.__getitem__),
+        suspects=audit.suspects,
+        parents=_filled_rows(parents, iris, map(iris.__getitem__, parents.indices.data)),
         obsolete=dict(sorted(retired.items())),
         **role_fields(kb, clauses),
         instances=instances,
-        asserted=_filled_rows(stated, iris, int),
+        asserted=_filled_rows(stated, iris, stated.indices.data),
+        fit=_filled_rows(stated, iris, map(_FITS.__getitem__, stated.data.data)),
         labels={iri: labels[iri] for iri in sorted(filter(labels.__contains__, named))},
         prefixes=dict(sorted(kb.names.prefixes.items())),
     )
@@ -134,6 +141,8 @@ def _concluded(
 
 def _levels(kb: KnowledgeBase, scores: dict[int, float]) -> tuple[LevelScore, ...]:
     """Peeling leaves the members and contexts of the other classes alone, and so their scores."""
+    if not scores:
+        return ()
     layers = class_layers(kb)[list(scores)]
     left = np.bincount(layers)[::-1].cumsum()[::-1]
     totals = np.bincount(layers, list(scores.values()))[::-1].cumsum()[::-1]
@@ -144,9 +153,9 @@ def _levels(kb: KnowledgeBase, scores: dict[int, float]) -> tuple[LevelScore, ..
 
 
 def _filled_rows(
-    matrix: csr_array, iris: Sequence[str], shown: Callable[[int], _Cell]
+    matrix: csr_array, iris: Sequence[str], values: Iterable[_Cell]
 ) -> dict[str, tuple[_Cell, ...]]:
-    cells, spans = tuple(map(shown, matrix.indices.data)), pairwise(matrix.indptr.tolist())
+    cells, spans = tuple(values), pairwise(matrix.indptr.tolist())
     return {iri: cells[a:b] for iri, (a, b) in zip(iris, spans, strict=True) if a < b}
 
 

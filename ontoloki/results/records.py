@@ -178,8 +178,8 @@ class Proposal(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
 
 
 class Summary(_Record, frozen=True, kw_only=True):
-    score: float
-    """The mean score of the classes that were scored."""
+    score: float | None
+    """The mean score of the classes that were scored; None if there are none."""
     instances: int
     classes_scored: int
     classes: int
@@ -188,7 +188,7 @@ class Summary(_Record, frozen=True, kw_only=True):
     mode: Literal["individuals", "subclasses"]
     features: int
     classes_examined: int = 0
-    """Classes whose rule was reliable enough to look for suspects."""
+    """Classes in which suspects were looked for."""
     instances_examined: int = 0
 
 
