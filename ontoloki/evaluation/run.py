@@ -14,6 +14,7 @@ from ontoloki.base.errors import NothingToScoreError
 from ontoloki.base.outline import one_line
 from ontoloki.base.settings import Settings
 from ontoloki.base.wording import counted
+from ontoloki.evaluation.reasoned import with_reasoning
 from ontoloki.evaluation.roles import role_fields
 from ontoloki.evaluation.scorer import ClassScorer, ScoredClass, unscored
 from ontoloki.evaluation.workers import Progress, score_all
@@ -88,7 +89,7 @@ def evaluate_kb(
     clauses = {clause.tree for outcome in scored for clause in outcome.result.clauses}
     for clause in clauses:
         named += mentioned_iris(clause)
-    return Results(
+    document = Results(
         ontoloki_version=__version__,
         summary=Summary(
             score=round(fmean(scores.values()), 4) if scores else None,
@@ -116,6 +117,7 @@ def evaluate_kb(
         labels={iri: labels[iri] for iri in sorted(filter(labels.__contains__, named))},
         prefixes=dict(sorted(kb.names.prefixes.items())),
     )
+    return with_reasoning(document, kb)
 
 
 def _concluded(

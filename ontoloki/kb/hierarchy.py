@@ -93,16 +93,15 @@ def build_hierarchy(graph: Graph, axioms: ClassAxioms, notices: Notices) -> Hier
     class_of = np.full(len(graph), -1, dtype=np.int32)
     class_of[terms] = merged_into
 
-    is_a = _without_shortcuts(
-        _merged(links, merged_into, len(leaders)),
-        _merged(stated_links[live][:, live], merged_into, len(leaders)),
-    )
+    written = _merged(stated_links[live][:, live], merged_into, len(leaders))
+    is_a = _without_shortcuts(_merged(links, merged_into, len(leaders)), written)
     namespaces = _namespaces(graph, class_of, len(leaders))
     trees = _trees(is_a, namespaces)
     taxonomy = Taxonomy(
         iris=tuple(iris[leader] for leader in leaders.tolist()),
         numbers=numbers,
         is_a=is_a,
+        stated=written,
         part_of=_part_of(axioms, numbers, is_a, trees),
         parents=is_a,
     )

@@ -76,8 +76,16 @@ class KnowledgeBase:
     """How the annotations were made, if there are any."""
     inferred: Mapping[int, int] = field(default_factory=dict)
     """For each defined class, how many of its members the reasoner added."""
+    unsatisfiable: tuple[int, ...] = ()
+    """The classes that can have no instance. They keep their stated place."""
     files: tuple[InputFile, ...]
     notices: tuple[Notice, ...]
+
+    @cached_property
+    def entailed_links(self) -> csr_array:
+        """Those of the stated links that the other axioms entail too."""
+        stated, is_a = self.taxonomy.stated, self.taxonomy.is_a
+        return stated > is_a
 
     @cached_property
     def members(self) -> csr_array:

@@ -26,6 +26,9 @@ class Taxonomy:
     numbers: Mapping[str, int]
     """Also holds the IRIs that were merged into a class."""
     is_a: csr_array
+    """The direct links of the inferred hierarchy."""
+    stated: csr_array
+    """The links between names as they are written. The genus of a definition is not one."""
     part_of: csr_array
     """Links within one namespace only."""
     parents: csr_array

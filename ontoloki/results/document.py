@@ -13,7 +13,16 @@ from ontoloki.base.files import StrPath
 from ontoloki.base.names import Names
 from ontoloki.base.notices import InputFile, Notice
 from ontoloki.base.settings import Settings
-from ontoloki.results.records import ClassResult, LevelScore, Proposal, Summary, Suspect
+from ontoloki.results.records import (
+    ClassResult,
+    Equivalence,
+    LevelScore,
+    Proposal,
+    Summary,
+    Suspect,
+    Unsatisfiable,
+    Withheld,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +47,12 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """The most confident first."""
     parents: dict[str, tuple[str, ...]]
     """For each class that has any, in scope or not, the classes that its members pass up to."""
+    stated: dict[str, tuple[str, ...]] = {}
+    """The is_a links as written, for each class where they are not its `parents`."""
+    unsatisfiable: tuple[Unsatisfiable, ...] = ()
+    equivalent: tuple[Equivalence, ...] = ()
+    withheld: tuple[Withheld, ...] | None = None
+    """None if the reasoner has not tried what these results suggest."""
     obsolete: dict[str, str | None]
     """Identifiers that no longer name a class of their own, each with its replacement."""
     implied_by: dict[str, tuple[tuple[str, bool], ...]] = {}
@@ -78,6 +93,9 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             for parent in parents:
                 children.setdefault(parent, []).append(child)
         return children
+
+    def stated_parents(self, iri: str) -> tuple[str, ...]:
+        return self.stated.get(iri, self.parents.get(iri, ()))
 
     def branch(self, iri: str) -> set[str]:
         """A class and all below it."""

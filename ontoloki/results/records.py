@@ -177,6 +177,32 @@ class Proposal(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
     """The direct is_a links, as child and parent, that follow once it is added."""
 
 
+class Unsatisfiable(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
+    """A class that can have no instance."""
+
+    class_: str
+    why: tuple[str, ...] = ()
+    """Stated axioms that make it so, in Manchester syntax."""
+    through: str | None = None
+    """Given in place of `why`, if it only inherits the fault of this other class."""
+
+
+class Equivalence(_Record, frozen=True, kw_only=True):
+    """Live classes that are one class. Results know it by the first."""
+
+    classes: tuple[str, ...]
+    stated: bool
+    """Whether equivalences between the names say so, rather than a cycle or their definitions."""
+
+
+class Withheld(_Record, frozen=True, kw_only=True):
+    """`left SubClassOf right`, which a rule or a suspect suggests, and no export may write."""
+
+    left: Expression
+    right: Expression
+    harm: str
+
+
 class Summary(_Record, frozen=True, kw_only=True):
     score: float | None
     """The mean score of the classes that were scored; None if there are none."""

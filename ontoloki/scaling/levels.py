@@ -46,6 +46,7 @@ def keeping(kb: KnowledgeBase, kept: np.ndarray, reason: str) -> KnowledgeBase:
         iris=tuple(old.iris[number] for number in renumbered),
         numbers={iri: renumbered[n] for iri, n in old.numbers.items() if n in renumbered},
         is_a=is_a,
+        stated=old.stated[kept][:, kept].sorted_indices(),
         part_of=_without(links_among(links_of(old, part_of=True), kept), reflexive_closure(is_a)),
         parents=links_among(old.parents, kept),
     )
@@ -71,6 +72,7 @@ def keeping(kb: KnowledgeBase, kept: np.ndarray, reason: str) -> KnowledgeBase:
             name: np.flatnonzero(np.isin(kept, classes)).astype(np.int32)
             for name, classes in kb.subsets.items()
         },
+        unsatisfiable=tuple(renumbered[n] for n in kb.unsatisfiable if n in renumbered),
         notices=(*kb.notices, *notices.found),
     )
 

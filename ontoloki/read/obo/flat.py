@@ -171,7 +171,8 @@ class OboFile:
                 if tag == "namespace":
                     namespace = None
             elif tag in links:
-                if self._is_general(value):
+                if _is_general(value):
+                    rest.append((tag, value, line))
                     continue
                 predicate, term = links[tag], self._iris[self._words(value, 1, line)[0]]
             elif tag == "def":
@@ -232,8 +233,11 @@ class OboFile:
                 relation, filler = self._words(value, 2, line)
                 if stanza.kind == "instance" or relation in self._relations.metadata:
                     add(subject, self._iris[relation], self._iris[filler])
-                elif not self._is_general(value):
-                    add(subject, SUBCLASS_OF, self._expression(value, line))
+                else:
+                    add(self._narrowed(subject, value), SUBCLASS_OF, self._expression(value, line))
+            elif tag in obo.CLASS_LINKS:
+                other = self._iris[self._words(value, 1, line)[0]]
+                add(self._narrowed(subject, value), obo.CLASS_LINKS[tag], other)
             elif tag == "intersection_of":
                 operands["intersectionOf"].append(self._expression(value, line))
             elif tag == "union_of":
@@ -285,10 +289,14 @@ class OboFile:
         parts = [self._into.restriction(relation, *shape) for shape in shapes]
         return parts[0] if len(parts) == 1 else self._into.combination("intersectionOf", parts)
 
-    def _is_general(self, value: str) -> bool:
-        if general := "{" in value and "gci_relation" in _qualifiers(value):
-            self._tally.note("skipped", "links that hold only under a gci_relation")
-        return general
+    def _narrowed(self, subject: str, value: str) -> str:
+        """The term, or as much of it as a clause with a `gci_relation` is about."""
+        if not _is_general(value):
+            return subject
+        qualifiers = _qualifiers(value)
+        filler = self._iris[qualifiers.get("gci_filler", "owl:Thing")]
+        condition = self._into.restriction(self._iris[qualifiers["gci_relation"]], (_SOME, filler))
+        return self._into.combination("intersectionOf", [subject, condition])
 
     def _iri(self, name: str) -> str:
         if ":" in name:
@@ -332,6 +340,10 @@ def _unescape(text: str) -> str:
     if "\\" not in text:
         return text
     return _ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), text)
+
+
+def _is_general(value: str) -> bool:
+    return "{" in value and "gci_relation" in _qualifiers(value)
 
 
 def _qualifiers(value: str) -> dict[str, str]:
