@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ontoloki.api.load import load_with
+from ontoloki.api.load import load_with, read_statements
 from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath, spares_inputs, tsv_blocks, write_files
 from ontoloki.base.garbage import seldom_collecting
@@ -26,7 +26,7 @@ from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.prediction.by_rules import Prediction, RuleColumn, clause_trees, predict
 from ontoloki.prediction.spellings import respelt
-from ontoloki.read.sources import Source, read_sources
+from ontoloki.read.sources import Source
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import ClassResult
 
@@ -130,8 +130,12 @@ def _load(
         schema = Path(folder, _SCHEMA_FILE)
         schema.write_text(schema_turtle(results, rules), encoding="utf-8")
         # A table of new instances rightly names nothing that the schema knows.
-        statements = read_sources(
-            [*sources, schema], catalog=catalog, prefixes=results.prefixes, must_join=False
+        statements = read_statements(
+            [*sources, schema],
+            results.settings,
+            catalog,
+            prefixes=results.prefixes,
+            must_join=False,
         )
     return build_knowledge_base(
         statements, replace(results.settings, instances=results.summary.mode)

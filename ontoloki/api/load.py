@@ -1,7 +1,7 @@
 """`ontoloki.load`: files, graphs or ontologies to one knowledge base."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import asdict
@@ -11,8 +11,10 @@ from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.settings import LoadSettings
 from ontoloki.kb.build import build_knowledge_base
+from ontoloki.kb.dialects import in_standard_terms
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.read.sources import Source, read_sources
+from ontoloki.read.statements import Statements
 
 _PREFIX = re.compile(r"\s*([\w.-]+)\s*[:=]\s*<?([A-Za-z][\w+.-]*:[^\s<>]*)>?\s*")
 
@@ -39,9 +41,21 @@ def load_with(
         return flat[0]
     if any(isinstance(source, KnowledgeBase) for source in flat):
         raise OntolokiError("a loaded knowledge base cannot be merged; load all files at once")
-    prefixes = dict(map(_prefix, settings.prefixes))
-    statements = read_sources(flat, catalog=catalog, prefixes=prefixes)
-    return build_knowledge_base(statements, settings)
+    return build_knowledge_base(read_statements(flat, settings, catalog), settings)
+
+
+def read_statements(
+    sources: Iterable[Source],
+    settings: LoadSettings,
+    catalog: StrPath | None = None,
+    *,
+    prefixes: Mapping[str, str] = {},
+    must_join: bool = True,
+) -> Statements:
+    """What the sources say, read as the settings ask. Their prefixes beat these."""
+    prefixes = {**prefixes, **dict(map(_prefix, settings.prefixes))}
+    statements = read_sources(sources, catalog=catalog, prefixes=prefixes, must_join=must_join)
+    return in_standard_terms(statements, settings, strict=must_join)
 
 
 def _refuse_other_settings(kb: KnowledgeBase, settings: LoadSettings) -> None:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from ontoloki.base.errors import OntolokiError, UnknownNameError
 from ontoloki.base.vocabulary import OBO, OWL, RDF, RDFS, SKOS, XSD
 
+WIKIDATA_DIRECT = "http://www.wikidata.org/prop/direct/"
 WELL_KNOWN_PREFIXES = {
     "owl": OWL,
     "rdf": RDF,
@@ -17,6 +18,10 @@ WELL_KNOWN_PREFIXES = {
     "skos": SKOS,
     "xsd": XSD,
     "UniProtKB": "http://purl.uniprot.org/uniprot/",
+    "wd": "http://www.wikidata.org/entity/",
+    "wdt": WIKIDATA_DIRECT,
+    "dbo": "http://dbpedia.org/ontology/",
+    "dbr": "http://dbpedia.org/resource/",
 }
 
 DC = "http://purl.org/dc/elements/1.1/"

@@ -40,10 +40,18 @@ class LoadSettings(Options, frozen=True, kw_only=True):
     language: str = "en"
     prefixes: tuple[str, ...] = ()
     """Further CURIE prefixes, each as ``"ex: http://example.org/"``."""
+    type_properties: tuple[str, ...] = ()
+    """Properties that state a membership, besides rdf:type."""
+    subclass_properties: tuple[str, ...] = ()
+    """Properties that lead from a class to its parent, besides rdfs:subClassOf."""
+    columns: tuple[str, ...] = ()
+    """The roles of a table's columns, each as ``"genes.tsv: instance=gene, class=term"``."""
     evidence_codes: tuple[str, ...] = ()
     """Keep only annotations with these codes; empty keeps every code but ND."""
     exclude_evidence_codes: tuple[str, ...] = ()
     aspects: tuple[str, ...] = ()
+    qualifiers: tuple[str, ...] = ()
+    """Further relations that count as memberships, such as contributes_to; or "all"."""
     annotation_features: bool = False
     """Let rules read memberships that came from an annotation file."""
     reason: bool = False

@@ -46,6 +46,20 @@ _LOADING = (
         "--prefix", "prefixes", multiple=True, metavar='"ex: IRI"', help="Add a CURIE prefix."
     ),
     click.option(
+        "--type-property",
+        "type_properties",
+        multiple=True,
+        metavar="NAME",
+        help="A property that states a membership, as rdf:type does.",
+    ),
+    click.option(
+        "--subclass-property",
+        "subclass_properties",
+        multiple=True,
+        metavar="NAME",
+        help="A property that leads from a class to its parent.",
+    ),
+    click.option(
         "--evidence-code",
         "evidence_codes",
         multiple=True,

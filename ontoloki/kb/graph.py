@@ -20,6 +20,7 @@ class Graph:
     """Triples over numbered terms. An array "by term" has one entry for each of them."""
 
     def __init__(self, statements: Statements) -> None:
+        self.statements = statements
         self.terms = statements.terms
         self.numbers = statements.numbers
         self.kinds = _kinds(self.terms)

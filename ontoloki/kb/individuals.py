@@ -15,6 +15,7 @@ from ontoloki.kb.graph import LITERAL, Flags, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.nodes import Nodes, number_nodes
 from ontoloki.kb.notices import Notices
+from ontoloki.kb.ownership import own_individuals
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.relations import Numbers, Pairs, distinct, relation, tidy
 from ontoloki.read.statements import Annotations
@@ -38,6 +39,8 @@ class Individuals:
     """Nodes by classes, without the memberships that annotation files give."""
     filed: Pairs
     """The SKOS concepts that things are filed under, as classes, and the property that does so."""
+    are_own: bool
+    """Whether all the instances came with the ontology."""
 
 
 def find_individuals(
@@ -50,6 +53,7 @@ def find_individuals(
 ) -> Individuals:
     members, types, filed = _memberships(graph, hierarchy, notices)
     typed = graph.flags(members, rows.instance[kept.states]) & (graph.kinds != LITERAL)
+    own = own_individuals(graph, hierarchy.class_of >= 0)
     facts = _facts(graph, hierarchy, properties, typed, notices)
     nodes = number_nodes(graph, typed, facts | {TYPE: (members, types)})
     message = "individuals merged into another by owl:sameAs"
@@ -71,6 +75,7 @@ def find_individuals(
         set_aside=relation(np.where(aside < count, aside, -1), filtered, (count, classes)),
         types=stated,
         filed=filed,
+        are_own=bool(own[typed].all()),
     )
 
 

@@ -18,6 +18,7 @@ from ontoloki.kb.taxonomy import Taxonomy
 
 _HANDFUL = 10
 _FEW = 100
+_ENOUGH = 5
 _MAX_GROUP = 2000
 """A larger group of disjoint classes has too many pairs to list."""
 
@@ -74,7 +75,19 @@ def are_incidental(individuals: Individuals, taxonomy: Taxonomy, axioms: ClassAx
     for subjects, objects in individuals.facts.values():
         is_described[nodes.node_of[subjects]] = is_described[nodes.node_of[objects]] = True
     described = np.count_nonzero(is_described[: nodes.instance_count])
-    restricted = len({iri for iri, _ in axioms.conditions})
+    restricted = len(having := {iri for iri, _ in axioms.conditions})
     are_mostly_bare = described < min(_FEW, nodes.instance_count / 2, restricted)
     are_dwarfed = described < _HANDFUL and restricted > _HANDFUL * nodes.instance_count
-    return bool(are_mostly_bare or are_dwarfed)
+    if are_mostly_bare or are_dwarfed or nodes.instance_count < _HANDFUL:
+        return bool(are_mostly_bare or are_dwarfed)
+    numbers = sorted({taxonomy.numbers[iri] for iri in having if iri in taxonomy.numbers})
+    by_subclasses = _contrasts(taxonomy.is_a[numbers], taxonomy, len(taxonomy))
+    by_individuals = _contrasts(individuals.asserted, taxonomy, nodes.instance_count)
+    # A user's own data is worth scoring however large the ontology is, if it can be scored at all.
+    return by_subclasses > _HANDFUL * by_individuals and (individuals.are_own or not by_individuals)
+
+
+def _contrasts(asserted: csr_array, taxonomy: Taxonomy, instances: int) -> int:
+    """How many classes have enough of these members to score, and instances that are not."""
+    sizes = np.bincount((asserted @ taxonomy.ancestors).indices)
+    return int(np.count_nonzero((sizes >= _ENOUGH) & (sizes < instances)))

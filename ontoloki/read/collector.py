@@ -76,6 +76,7 @@ class Collector:
         self.prefixes: dict[str, str] = {}
         self.fallback_labels: dict[str, str] = {}
         """For IRIs that no input turns out to label."""
+        self.documents: list[slice] = []
         self._blank_names = map("_:b{}".format, count())
 
     def add(self, subject: Term, predicate: str, value: Term) -> None:
@@ -120,6 +121,10 @@ class Collector:
         """The triples from this offset on. Nothing can be added while the view is held."""
         return np.frombuffer(self.triples, dtype=np.int32)[start:].reshape(-1, 3)
 
+    def end_document(self, start: int) -> None:
+        """Record that the triples from this offset on come from one ontology or graph."""
+        self.documents.append(slice(start // 3, len(self.triples) // 3))
+
     def finish(self, files: Sequence[InputFile]) -> Statements:
         self._add_fallback_labels()
         self.numbers.default_factory = None
@@ -138,6 +143,7 @@ class Collector:
             annotations=Annotations(**columns),
             prefixes=self.prefixes,
             files=tuple(files),
+            documents=tuple(self.documents),
         )
 
     def _add_fallback_labels(self) -> None:

@@ -162,6 +162,7 @@ class _Reading:
             _ONTOLOGY_READERS[tally.format](one.content, into, tally)
         else:
             return
+        into.end_document(start)
         self._read_header(one, start)
         if one.imports and isinstance(one.content, Path):
             beside = one.content.parent / CATALOG_NAME

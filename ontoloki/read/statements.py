@@ -44,3 +44,5 @@ class Statements:
     annotations: Annotations
     prefixes: dict[str, str]
     files: tuple[InputFile, ...]
+    documents: tuple[slice, ...] = ()
+    """The triples in which each ontology or graph declares its classes and individuals."""

@@ -98,6 +98,7 @@ class OboFile:
             if rest := self._describe(subject, stanza.clauses, obo.CLASS_LINKS):
                 self._waiting.append(Stanza(stanza.kind, stanza.id, rest))
         self._tally.read |= dict(sorted(counts.items()))
+        self._into.end_document(start)
         if not self._header["import"]:
             self._check_parents(defined, start)
 

@@ -1,0 +1,139 @@
+"""Restate in the standard vocabulary what a graph says in its own way, as Wikidata does."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ontoloki.base.names import SCHEMA_ORG, WIKIDATA_DIRECT, Names, Resolver
+from ontoloki.base.settings import LoadSettings
+from ontoloki.base.vocabulary import OWL, RDFS, SKOS, SUBCLASS_OF, TYPE, Literal, Term
+from ontoloki.kb.builtins import is_built_in
+from ontoloki.kb.relations import Numbers, distinct
+from ontoloki.read.statements import Statements
+from ontoloki.read.tables.directory import local_iri
+
+_WIKIBASE = "http://wikiba.se/ontology#"
+_WIKIDATA = {WIKIDATA_DIRECT + "P31": TYPE, WIKIDATA_DIRECT + "P279": SUBCLASS_OF}
+_STRUCTURAL = (TYPE, SUBCLASS_OF, SKOS + "broader", SKOS + "narrower")
+_SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+
+
+def in_standard_terms(statements: Statements, settings: LoadSettings, strict: bool) -> Statements:
+    """The statements with one way to say each of type, subclass, broader and label.
+
+    If `strict`, a property that the settings name has to be in use.
+    """
+    draft = _Draft(statements)
+    draft.drop_wikibase_bookkeeping()
+    meanings = _WIKIDATA | draft.declared_meanings()
+    named = {TYPE: settings.type_properties, SUBCLASS_OF: settings.subclass_properties}
+    for meaning, names in named.items():
+        meanings |= dict.fromkeys(draft.properties_named(names, strict), meaning)
+    for property, meaning in sorted(meanings.items()):
+        draft.restate(property, meaning)
+    for kind in ("prefLabel", "altLabel"):
+        draft.shorten(_SKOS_XL + kind, _SKOS_XL + "literalForm", SKOS + kind)
+    return draft.statements
+
+
+class _Draft:
+    """Statements under revision. Their arrays are changed in place, being large."""
+
+    def __init__(self, statements: Statements) -> None:
+        self.statements = statements
+
+    def _number(self, term: Term) -> int:
+        numbers, terms = self.statements.numbers, self.statements.terms
+        if term not in numbers:
+            numbers[term] = len(terms)
+            terms.append(term)
+        return numbers[term]
+
+    def _rows(self, predicate: str) -> np.ndarray:
+        if predicate not in self.statements.numbers:
+            return np.empty(0, dtype=np.intp)
+        return np.flatnonzero(self.statements.predicates == self.statements.numbers[predicate])
+
+    def _pairs(self, predicate: str) -> list[tuple[Term, Term]]:
+        rows, found = self._rows(predicate), self.statements
+        pairs = zip(found.subjects[rows].tolist(), found.objects[rows].tolist(), strict=True)
+        return [(found.terms[subject], found.terms[value]) for subject, value in pairs]
+
+    def declared_meanings(self) -> dict[str, str]:
+        """The properties that are declared to be a kind of a structural one, at any remove."""
+        same = self._pairs(OWL + "equivalentProperty")
+        links = [*self._pairs(RDFS + "subPropertyOf"), *same, *((b, a) for a, b in same)]
+        meanings: dict[str, str] = {}
+        for meaning in _STRUCTURAL:
+            layer = {meaning}
+            while layer:
+                lower = {str(a) for a, b in links if b in layer and isinstance(a, str)}
+                layer = {iri for iri in lower - meanings.keys() if not is_built_in(iri)}
+                meanings |= dict.fromkeys(layer, meaning)
+        return meanings
+
+    def properties_named(self, names: Sequence[str], strict: bool) -> list[str]:
+        if not names:
+            return []
+        found = self.statements
+        used = {str(found.terms[number]) for number in distinct(found.predicates).tolist()}
+        labelled = (pair for pair in self._pairs(RDFS + "label") if pair[0] in used)
+        labels = {str(iri): text.lexical for iri, text in labelled if isinstance(text, Literal)}
+        resolver = Resolver(Names(labels, found.prefixes), used, "property")
+        return [resolver.resolve(name) for name in names if strict or resolver.find(name)]
+
+    def restate(self, property: str, meaning: str) -> None:
+        """A class that is only given as text, such as "Laptops", becomes one of that name."""
+        found, rows = self.statements, self._rows(property)
+        if not len(rows):
+            return
+        found.predicates[rows] = self._number(meaning)
+        values = distinct(found.objects[rows])
+        classes, labels = values.copy(), []
+        for position, number in enumerate(values.tolist()):
+            if isinstance(text := found.terms[number], Literal) and text.lexical.strip():
+                classes[position] = self._number(local_iri(text.lexical.strip()))
+                labels.append((classes[position], self._number(RDFS + "label"), number))
+        found.objects[rows] = classes[np.searchsorted(values, found.objects[rows])]
+        self._add(labels)
+
+    def shorten(self, first: str, second: str, meaning: str) -> None:
+        """State directly what a path of two properties leads to."""
+        ends: dict[Term, list[Term]] = {}
+        for middle, end in self._pairs(second):
+            ends.setdefault(middle, []).append(end)
+        paths = (
+            (start, end) for start, middle in self._pairs(first) for end in ends.get(middle, ())
+        )
+        self._add(tuple(map(self._number, (start, meaning, end))) for start, end in paths)
+
+    def drop_wikibase_bookkeeping(self) -> None:
+        """A Wikidata dump types every entity Item, and every page about one Article."""
+        found = self.statements
+        if _WIKIBASE + "Item" not in found.numbers:
+            return
+        pages = {stem + name for stem in SCHEMA_ORG for name in ("Article", "Dataset")}
+        rows = self._rows(TYPE)
+        types = distinct(found.objects[rows])
+        iris = [str(found.terms[number]) for number in types.tolist()]
+        of_pages = types[[iri in pages for iri in iris]]
+        of_wikibase = types[[iri.startswith(_WIKIBASE) for iri in iris]]
+        is_page = np.zeros(len(found.terms), dtype=bool)
+        is_page[found.subjects[rows[np.isin(found.objects[rows], of_pages)]]] = True
+        self._silence(rows[np.isin(found.objects[rows], of_wikibase)])
+        self._silence(np.flatnonzero(is_page[found.subjects]))
+
+    def _silence(self, rows: Numbers | np.ndarray) -> None:
+        """Rows keep their places, by which their files are known."""
+        self.statements.predicates[rows] = self._number(RDFS + "seeAlso")
+
+    def _add(self, triples: Iterable[Sequence[int]]) -> None:
+        if len(new := np.array(list(triples), dtype=np.int32)):
+            old = self.statements
+            self.statements = replace(
+                old,
+                subjects=np.append(old.subjects, new[:, 0]),
+                predicates=np.append(old.predicates, new[:, 1]),
+                objects=np.append(old.objects, new[:, 2]),
+            )
