@@ -70,7 +70,7 @@ def _nearest(
     # Similarities are graded and not sorted, since the order of those that are taken is of no use.
     grades, tallies = np.zeros(found, np.int32), np.zeros(GRADES + 1, np.int32)
     for position in range(found if found > len(out) else 0):
-        row, shared, own = candidates[position], 0.0, 0
+        row, shared, own = candidates[position], 0.0, variable(0)
         for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
             held = np.uint32(matrix.row_columns[np.uint64(entry)])
             shared += profile[held]
@@ -100,7 +100,7 @@ def draw_samples(
     all_members, member_count = np.empty(rows_in_all, np.int32), 0
     is_open = np.empty(rows_in_all, np.bool_)
     for row in range(rows_in_all):
-        held_out[np.uint32(2 * folds[row] + is_member[row])] += 1
+        held_out[np.uint32(2 * variable(folds[row]) + is_member[row])] += 1
         all_members[member_count] = row
         member_count += is_member[row]
         is_open[row] = not is_member[row]

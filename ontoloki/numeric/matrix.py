@@ -24,6 +24,8 @@ class Matrix(NamedTuple):
     column_rows: NDArray[np.int32]
     measures: NDArray[np.float64]
     """Measures by rows, NaN where a row has no value."""
+    surcharges: NDArray[np.float32] = np.empty(0, np.float32)
+    """For each column, the nats that it must earn beyond a plain one. Empty if all are plain."""
 
     @property
     def row_count(self) -> int:

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from ontoloki.learners.covering.bits import at_least
+from ontoloki.learners.covering.bits import at_least, ones
 from ontoloki.numeric.matrix import Matrix, matrix_of
 from ontoloki.numeric.slicing import count_flags, select
 from ontoloki.numeric.sorting import sort_falling
@@ -13,13 +13,9 @@ seeds = st.integers(0, 10_000)
 
 
 @numba.njit
-def sort(keys, items, size):
-    sort_falling(keys, items, size)
-
-
-@numba.njit
 def compare(values, word, cut):
-    return at_least(values, word, cut)
+    bits = at_least(values, word, cut)
+    return bits, ones(bits)
 
 
 @given(seeds, st.integers(0, 300))
@@ -27,7 +23,7 @@ def test_sorting_is_pythons_stable_sort(seed, size):
     keys = np.random.default_rng(seed).choice([-np.inf, -1.5, 0, 0.25, 3, np.inf], 2 * size)
     items, expected = np.arange(2 * size, dtype=np.int32), keys[:size].tolist()
 
-    sort(keys, items, size)
+    sort_falling(keys, items, size)
 
     assert items[:size].tolist() == sorted(range(size), key=expected.__getitem__, reverse=True)
     assert keys[:size].tolist() == sorted(expected, reverse=True)
@@ -38,7 +34,9 @@ def test_a_word_has_a_bit_for_each_value_that_reaches_the_cut(seed, word):
     values = np.random.default_rng(seed).choice([-np.inf, 0.5, 1, 2], 192)
     reaching = np.flatnonzero(values[64 * word : 64 * word + 64] >= 1)
 
-    assert compare(values, word, 1.0) == sum(1 << bit for bit in reaching.tolist())
+    expected = sum(1 << bit for bit in reaching.tolist())
+    assert compare(values, word, 1.0) == (expected, len(reaching))
+    assert (at_least(values, word, 1.0), ones(np.uint64(expected))) == (expected, len(reaching))
 
 
 @given(seeds, st.integers(0, 40), st.integers(1, 3))

@@ -89,7 +89,7 @@ def recount(matrix: Matrix, layout: RowBits, strata: Bits, census: Census) -> No
             changed = wanted ^ census.counted[stratum, word]
             census.counted[stratum, word] = wanted
             while changed:
-                lowest = changed & -changed
+                lowest = changed & ~(changed - np.uint64(1))
                 changed ^= lowest
                 row = np.uint32(layout.rows[64 * word + ones(lowest - np.uint64(1))])
                 step = 1 if wanted & lowest else -1

@@ -43,7 +43,7 @@ def _members_cluster(allowed: NDArray[np.uint8], counts: NDArray[np.int32], tota
     for column in range(counts.shape[1]):
         hits, false_hits = counted(counts, column, totals)
         rows = hits + false_hits
-        is_test = (allowed[column] & MAY_HOLD) * (rows >= 2)
+        is_test = (allowed[column] & MAY_HOLD != 0) & (rows >= 2)
         pairs = (hits - rows * share) ** 2 - hits * (1 - share) ** 2 - false_hits * share**2
         # Integers can be summed several at a time, and give the same sum in any order.
         total += is_test * int(_FIXED_POINT * pairs / math.sqrt(max(2 * rows * (rows - 1), 1.0)))
@@ -55,7 +55,7 @@ def _members_cluster(allowed: NDArray[np.uint8], counts: NDArray[np.int32], tota
 def _uncovered(
     matrix: Matrix, column: int, marks: NDArray[np.uint8], totals: Totals
 ) -> tuple[float, float]:
-    members = near = far = 0
+    members = near = far = variable(0)
     for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
         mark = marks[np.uint32(matrix.column_rows[np.uint64(entry)])]
         members += mark >> MEMBERS & 1
@@ -69,7 +69,7 @@ def _nominate(
     problem: Problem, counts: NDArray[np.int32], totals: Totals, score: float, work: Shortlist
 ) -> int:
     """List the flags that by these counts would raise a kappa of `score`, most precise first."""
-    columns, keys, found = work.flags, work.keys, 0
+    columns, keys, found = work.flags, work.keys, variable(0)
     for column in range(counts.shape[1]):
         columns[np.uint64(found)] = column
         is_supported = counts[MEMBERS, column] >= problem.min_support

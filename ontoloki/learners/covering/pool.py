@@ -137,7 +137,7 @@ def _keep_strongest(
 def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Pool:
     """The bitsets for what `choose_flags` marked in any of these samples."""
     matrix, flags, words = problem.matrix, uses.shape[1], len(layout.rows) // 64
-    used, first_cut = np.zeros(flags, np.uint8), 2
+    used, first_cut = np.zeros(flags, np.uint8), variable(2)
     for index in range(len(uses)):
         for column in range(flags):
             used[column] |= uses[index, column]
