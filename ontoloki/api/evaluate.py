@@ -1,15 +1,16 @@
 """`ontoloki.evaluate`: score every class, and write what a curator needs to see."""
 
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from msgspec.structs import asdict, replace
 
+from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.cores import job_count
 from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.base.garbage import seldom_collecting
-from ontoloki.base.settings import Settings
+from ontoloki.base.settings import ScoreKeywords, Settings
 from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.evaluation.workers import Progress
 from ontoloki.exports.owl import rules_turtle
@@ -24,6 +25,7 @@ from ontoloki.suspects.evidence import read_evidence
 
 @seldom_collecting()
 @spares_inputs
+@spelled_out(Settings)
 def evaluate(
     *sources: Source,
     out: StrPath | None = None,
@@ -32,13 +34,37 @@ def evaluate(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ScoreKeywords],
 ) -> Results:
     """Learn and score a rule for each class.
 
-    Sources are paths, rdflib graphs, owlready2 ontologies or one loaded knowledge base, and the
-    options are the fields of `Settings`. With `out`, that folder gets results.json, report.html,
-    classes.tsv, findings.tsv and rules.ttl. Neither `jobs` nor `scheduler` changes the results.
+    Args:
+        *sources: Paths, rdflib graphs, owlready2 ontologies, or one knowledge base from `load`.
+        out: A folder for results.json, report.html and the tables. Without it nothing is written.
+        classes, root, base_iris: Score only these classes, those below one, or those whose IRI
+            starts so. A name is an IRI, a CURIE, a label or a local name.
+        learner: The first gives the score and the rule. Any others are compared on the same folds.
+        negatives: Whom to train against: the nearest non-members, random ones, or all.
+        distance: What nearest means: Jaccard over features, or a measure of `similarity`.
+        min_members: Smaller classes are not scored.
+        min_support: The members that a clause must rest on.
+        folds, seed: How many folds of cross-validation, and what deals them.
+        depth: How many properties a condition may chain.
+        features: The kinds of condition that a rule may use.
+        exclude_properties: Properties to keep out of the rules.
+        level, slim: First peel this many layers off the hierarchy, or keep only a subset's classes.
+        evidence: A table of pairs of related instances, which back or weaken memberships.
+        jobs, scheduler: Threads, or the address of a Dask cluster. Neither changes the results.
+        progress: Called with the number of classes done, and the number of all.
+        **options: As for `load`.
+
+    Raises:
+        OntolokiError: If an input or an option is at fault, or there is nothing to score.
+
+    Example:
+        >>> results = ontoloki.evaluate("fixtures/phosphatases.ttl", min_members=10)
+        >>> results["phosphatidate phosphatase activity"].clauses[0].text
+        "hasDomain value 'PAP2 superfamily'"
     """
     settings = Settings.from_options(**options)
     threads = job_count(jobs)

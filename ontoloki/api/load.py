@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Unpack
 
 from msgspec.structs import asdict
 
+from ontoloki.api.keywords import spelled_out
 from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
-from ontoloki.base.settings import LoadSettings
+from ontoloki.base.settings import LoadKeywords, LoadSettings
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.dialects import in_standard_terms
 from ontoloki.kb.model import KnowledgeBase
@@ -19,11 +20,34 @@ from ontoloki.read.statements import Statements
 _PREFIX = re.compile(r"\s*([\w.-]+)\s*[:=]\s*<?([A-Za-z][\w+.-]*:[^\s<>]*)>?\s*")
 
 
-def load(*sources: Source, catalog: StrPath | None = None, **options: Any) -> KnowledgeBase:
-    """Merge paths, rdflib graphs and owlready2 ontologies into a knowledge base.
+@spelled_out(LoadSettings)
+def load(
+    *sources: Source, catalog: StrPath | None = None, **options: Unpack[LoadKeywords]
+) -> KnowledgeBase:
+    """Merge files into a knowledge base, which other verbs take in their place.
 
-    The options are the fields of `LoadSettings`. Every other verb takes the result in place of
-    files, so a large input need be read only once.
+    Args:
+        *sources: Paths, rdflib graphs and owlready2 ontologies.
+        catalog: The catalog-v001.xml that locates imports.
+        instances: What counts as an instance. By default subclasses do, if individuals are lacking.
+        language: The language of labels.
+        prefixes: Further CURIE prefixes, each as ``"ex: http://example.org/"``.
+        type_properties: Properties that state a membership, as rdf:type does.
+        subclass_properties: Properties that lead from a class to its parent.
+        columns: The roles of a table's columns, as ``"genes.tsv: instance=gene, class=term"``.
+        evidence_codes, exclude_evidence_codes: Keep only, or leave out, such annotations.
+        aspects: Keep only annotations of these aspects: P, F or C.
+        qualifiers: Further relations that count as memberships, such as contributes_to.
+        annotation_features: Let rules read an instance's annotations in other trees.
+        reason: Run HermiT first, which needs Java.
+
+    Raises:
+        OntolokiError: If an input or an option is at fault.
+
+    Example:
+        >>> kb = ontoloki.load("fixtures/phosphatases.ttl")
+        >>> kb.instance_count
+        279
     """
     return load_with(sources, LoadSettings.from_options(**options), catalog)
 

@@ -1,6 +1,7 @@
 """Every choice that can change a result. Results record them, and `check` compares them."""
 
-from typing import Annotated, Any, Literal, Self, get_args
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self, TypedDict, get_args
 
 import msgspec
 
@@ -78,3 +79,44 @@ class Settings(LoadSettings, frozen=True, kw_only=True):
     """Layers of the hierarchy to peel off before scoring."""
     slim: str | None = None
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
+
+
+# The same settings as the Python verbs take them. A test holds each to its group's fields.
+
+OneOrMore = str | Sequence[str]
+
+
+class LoadKeywords(TypedDict, total=False):
+    instances: InstanceMode
+    language: str
+    prefixes: OneOrMore
+    type_properties: OneOrMore
+    subclass_properties: OneOrMore
+    columns: OneOrMore
+    evidence_codes: OneOrMore
+    exclude_evidence_codes: OneOrMore
+    aspects: OneOrMore
+    qualifiers: OneOrMore
+    annotation_features: bool
+    reason: bool
+
+
+class TableKeywords(LoadKeywords, total=False):
+    min_support: int
+    depth: int
+    features: FeatureKind | Sequence[FeatureKind]
+    exclude_properties: OneOrMore
+
+
+class ScoreKeywords(TableKeywords, total=False):
+    classes: OneOrMore
+    root: str | None
+    base_iris: OneOrMore
+    learner: LearnerName | Sequence[LearnerName]
+    negatives: Sampler
+    distance: str
+    min_members: int
+    folds: int
+    level: int
+    slim: str | None
+    seed: int

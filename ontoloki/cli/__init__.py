@@ -1,6 +1,5 @@
 """The command line: one module a verb. Each imports its machinery only when it runs."""
 
-import gc
 import importlib
 from typing import Any
 
@@ -31,11 +30,8 @@ class _Verbs(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with seldom_collecting():
-                outcome = super().invoke(ctx)
-                # Or Python would search all that is loaded for cycles, only to exit.
-                gc.freeze()
-                return outcome
+            with seldom_collecting(until_exit=True):
+                return super().invoke(ctx)
         except OntolokiError as error:
             raise _CouldNotRun(str(error)) from error
         except MemoryError as error:

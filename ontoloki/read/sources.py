@@ -4,7 +4,6 @@ Inputs are read in the order of their names and hashes, never in the order given
 declare prefixes come before those that use them, and tables last, so that they can join.
 """
 
-import gc
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -14,6 +13,7 @@ from typing import Any
 
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.vocabulary import OWL, TYPE, Literal
 from ontoloki.read.annotations.gene_ontology import read_annotations
 from ontoloki.read.catalogs import CATALOG_NAME, Catalog, locate, read_catalog
@@ -57,6 +57,7 @@ class _Input:
         return self.tally.name, self.tally.sha256
 
 
+@seldom_collecting()
 def read_sources(
     sources: Iterable[Source],
     *,
@@ -68,16 +69,10 @@ def read_sources(
 
     Without `must_join`, a table may be about things that no other input knows.
     """
-    collecting = gc.isenabled()
-    # Millions of new literals, none in a cycle, would otherwise be scanned again and again.
-    gc.disable()
     try:
         return _Reading(catalog, prefixes).read(sources, must_join)
     except MemoryError:
         raise InputError("there is not enough memory to read the input") from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
 class _Reading:

@@ -1,0 +1,58 @@
+"""What an editor shows of the Python verbs is complete, and their examples run."""
+
+import doctest
+import inspect
+import re
+
+import pytest
+
+import ontoloki
+from ontoloki.base.settings import LoadKeywords, LoadSettings, ScoreKeywords, Settings
+
+VERBS = ["evaluate", "load"]
+
+
+def documented(verb):
+    """The names under `Args:`, of which one line may describe several."""
+    section = inspect.getdoc(verb).partition("Args:\n")[2].partition("\n\n")[0]
+    return set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^    ([*\w, ]+):", section))))
+
+
+def test_the_package_lists_its_verbs():
+    assert {"evaluate", "check", "load_results", "Results"} <= set(dir(ontoloki))
+    assert all(getattr(ontoloki, name) for name in dir(ontoloki))
+
+
+@pytest.mark.parametrize(
+    ("keywords", "group"), [(LoadKeywords, LoadSettings), (ScoreKeywords, Settings)]
+)
+def test_every_setting_is_a_typed_keyword(keywords, group):
+    assert set(keywords.__annotations__) == set(group.__struct_fields__)
+
+
+def test_a_signature_has_the_defaults_of_the_settings():
+    assert inspect.signature(ontoloki.evaluate).parameters["min_members"].default == 5
+
+
+@pytest.mark.parametrize("name", VERBS)
+def test_every_parameter_is_named_and_described(name):
+    verb = getattr(ontoloki, name)
+    parameters, described = inspect.signature(verb).parameters, documented(verb)
+    if "options" in described:
+        for other in re.findall(r"\*\*options: .*?`(\w+)`", inspect.getdoc(verb)):
+            described |= documented(getattr(ontoloki, other)) | documented(ontoloki.load)
+
+    assert not [each for each in parameters.values() if each.kind is each.VAR_KEYWORD]
+    assert set(parameters) - described == set()
+
+
+@pytest.mark.parametrize("name", VERBS)
+def test_the_example_runs(name, phosphatases, tmp_path, monkeypatch):
+    (tmp_path / "fixtures").symlink_to(phosphatases.parent)
+    monkeypatch.chdir(tmp_path)
+    (example,) = doctest.DocTestFinder().find(getattr(ontoloki, name), globs={"ontoloki": ontoloki})
+
+    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
+
+    assert attempted
+    assert not failed
