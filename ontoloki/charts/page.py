@@ -1,7 +1,7 @@
 """A page built from top to bottom out of headings, text, tables and charts."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -21,6 +21,12 @@ class Series:
     """What each point of a scatter chart is called."""
     dashed: bool = False
     """Draw a line as a grey reference, such as chance."""
+    intervals: Iterable[tuple[float, float] | None] | None = None
+    """For each point of a line, the ends of its whisker."""
+    marks: Iterable[str | None] | None = None
+    """A word for each point of a line that cannot be compared with the last. The line breaks."""
+    hidden: bool = False
+    """Show these dots only to a search, which then gives the name of the series as a remark."""
 
 
 class Page:
@@ -29,7 +35,7 @@ class Page:
     def __init__(self, title: str) -> None:
         self._title = title
         self._blocks: list[dict[str, Any]] = []
-        self._charts: list[dict[str, Any]] = []
+        self._scripted: list[dict[str, Any]] = []
 
     def heading(self, text: str) -> None:
         self._blocks.append({"kind": "heading", "text": text})
@@ -49,6 +55,20 @@ class Page:
         ]
         shown = [[_shown(cell) for cell in row] for row in cells]
         self._blocks.append({"kind": "table", "header": header, "numeric": numeric, "rows": shown})
+
+    def listing(
+        self, header: Sequence[str], rows: Iterable[tuple[Sequence[object], Sequence[str]]]
+    ) -> None:
+        """A table of any length that readers can sort and search. A row is cells and details."""
+        cells = [[*map(_plain, row), details] for row, details in rows]
+        decimals = [
+            2 * any(isinstance(row[column], float) for row in cells)
+            for column in range(len(header))
+        ]
+        self._scripted.append(
+            {"kind": "listing", "header": header, "rows": cells, "decimals": decimals}
+        )
+        self._blocks.append({"kind": "listing"})
 
     def line_chart(
         self,
@@ -74,24 +94,43 @@ class Page:
         self._add("bar", title, series, x=x_label, y=y_label, stacked=stacked)
 
     def scatter_chart(
-        self, title: str, series: Iterable[Series], *, x_label: str = "", y_label: str = ""
+        self,
+        title: str,
+        series: Iterable[Series],
+        *,
+        x_label: str = "",
+        y_label: str = "",
+        limits: tuple[float, float] | None = None,
+        absent: Mapping[str, Sequence[str]] | None = None,
+        otherwise: str = "",
     ) -> None:
-        """Readers can zoom, point at a dot for its label, and search the labels."""
-        self._add("scatter", title, series, x=x_label, y=y_label)
+        """Readers can zoom, point at a dot for its label, and search the labels.
+
+        `limits` are those of both axes. `absent` gives, for each reason, the labels that have no
+        dot. A search that finds nothing at all says `otherwise`.
+        """
+        search = {"absent": list((absent or {}).items()), "otherwise": otherwise}
+        self._add("scatter", title, series, x=x_label, y=y_label, range=limits, **search)
 
     def html(self) -> str:
         body = render(ASSETS / "page.html", title=self._title, blocks=self._blocks)
-        return document(self._title, body, self._charts, [ASSETS / "page.js"])
+        return document(self._title, body, self._scripted, [ASSETS / "dots.js", ASSETS / "page.js"])
 
     def _add(self, kind: str, title: str, series: Iterable[Series], **options: object) -> None:
-        drawn = [{"name": s.name, "dashed": s.dashed, "points": _points(s)} for s in series]
-        self._charts.append({"kind": kind, "series": drawn, **options})
+        self._scripted.append({"kind": kind, "series": list(map(_drawn, series)), **options})
         self._blocks.append({"kind": kind, "text": title})
 
 
-def _points(series: Series) -> list[list[object]]:
+def _drawn(series: Series) -> dict[str, object]:
     columns = [series.x, series.y] + ([] if series.labels is None else [series.labels])
-    return [list(map(_plain, point)) for point in zip(*columns, strict=True)]
+    return {
+        "name": series.name,
+        "dashed": series.dashed,
+        "hidden": series.hidden,
+        "points": [list(map(_plain, point)) for point in zip(*columns, strict=True)],
+        "intervals": None if series.intervals is None else list(series.intervals),
+        "marks": None if series.marks is None else list(series.marks),
+    }
 
 
 def _plain(value: object) -> str | float | None:

@@ -21,9 +21,9 @@ def render(template: Path, **values: Any) -> Markup:
 
 
 def document(title: str, body: Markup, data: object, assets: Sequence[Path]) -> str:
-    """A whole page. Its scripts find `data` as `DATA`, and can call `drawChart`."""
-    files = [ASSETS / "base.css", _HERE / "echarts" / "echarts.common.min.js", ASSETS / "base.js"]
-    files += assets
+    """A whole page, whose body must have a button `#theme`. Its scripts find `data` as `DATA`."""
+    files = [ASSETS / "base.css", _HERE / "echarts" / "echarts.common.min.js"]
+    files += [*(ASSETS / f"{name}.js" for name in ("base", "theme", "address", "lists")), *assets]
     return str(
         render(
             ASSETS / "shell.html",

@@ -19,7 +19,7 @@ from ontoloki.cli.options import PATH
     "--out",
     type=PATH,
     multiple=True,
-    help="Write the summary as .md or .html, or every change as .tsv. Repeatable.",
+    help="Write the summary as .md, or every change as .html or .tsv. Repeatable.",
 )
 def command(old: Path, new: Path, top: int | None, out: tuple[Path, ...]) -> None:
     """Show which classes changed between two releases, and why.

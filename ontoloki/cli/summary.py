@@ -31,16 +31,20 @@ def _read(results: Results) -> Iterator[str]:
 def _score(results: Results) -> Iterator[str]:
     summary = results.summary
     yield (
-        f"Score {summary.score:.2f} (0 is chance, 1 is a perfect rule for every class):"
-        f" the mean of {summary.classes_scored:,} of {counted(summary.classes, 'class')},"
-        f" covering {summary.instances_covered:,} of {counted(summary.instances, 'instance')}."
+        "No class could be scored."
+        if summary.score is None
+        else (
+            f"Score {summary.score:.2f} (0 is chance, 1 is a perfect rule for every class):"
+            f" the mean of {summary.classes_scored:,} of {counted(summary.classes, 'class')},"
+            f" covering {summary.instances_covered:,} of {counted(summary.instances, 'instance')}."
+        )
     )
     verdicts = Counter(result.verdict for result in results.classes)
     yield from (f"  {verdicts[verdict]:>7,} {verdict}" for verdict in Verdict if verdicts[verdict])
 
 
 def _learners(results: Results) -> Iterator[str]:
-    if results.scored[0].comparison:
+    if results.scored and results.scored[0].comparison:
         yield f"{'Learner':<10}{'Score':>7}{'F1':>7}{'Correct':>9}{'Conditions':>12}"
     for name, (score, f1, accuracy, conditions) in learner_means(results):
         yield f"{name:<10}{score:>7.3f}{f1:>7.3f}{accuracy:>9.1%}{conditions:>12.1f}"

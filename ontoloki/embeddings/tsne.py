@@ -16,6 +16,7 @@ from ontoloki.semantic.measure import Items
 from ontoloki.semantic.search import nearest
 
 MOST_POINTS = 10_000
+MOST_FINDABLE = 100_000
 LEAST_POINTS = 5
 MOST_COLOURS = 6
 _NEIGHBOURS = 10
@@ -40,6 +41,8 @@ class Map:
     """How many there were to draw, before sampling."""
     agreement: NDArray[np.float64]
     """For each point, the share of its nearest others, by vector, that are of its group."""
+    undrawn: dict[str, int]
+    """For those that were sampled out, by name: the point with the most similar vector."""
 
     def html(self) -> str:
         page = Page(self.title)
@@ -51,15 +54,17 @@ class Map:
         names, sizes = np.unique(self.groups, return_counts=True)
         ordered = names[np.lexsort((-sizes, names == _REST))].tolist()
         rows = {name: np.flatnonzero(self.groups == name) for name in ordered}
-        page.scatter_chart(
-            "Map",
-            [
-                Series(
-                    name, self.points[at, 0], self.points[at, 1], [self.names[row] for row in at]
-                )
-                for name, at in rows.items()
-            ],
-        )
+        series = [
+            Series(name, self.points[at, 0], self.points[at, 1], [self.names[row] for row in at])
+            for name, at in rows.items()
+        ]
+        x, y = self.points[list(self.undrawn.values())].T
+        remark = "not in the sample, so shown where its nearest point lies"
+        series.append(Series(remark, x, y, self.undrawn, hidden=True))
+        findable = len(self.names) + len(self.undrawn)
+        only = f"only {findable:,} of the " * (findable < self.total)
+        otherwise = f"The map knows {only}{self.title[0].lower()}{self.title[1:]} with a vector."
+        page.scatter_chart("Map", series, otherwise=otherwise)
         page.table(
             ("Group", "Points", f"Of the {_NEIGHBOURS} nearest, in the group", "By chance"),
             [
@@ -114,20 +119,28 @@ def draw_map(vectors: Vectors, subject: Subject, seed: int) -> Map:
         raise OntolokiError("sparse vectors are single scores, which leave nothing to map")
     present = np.flatnonzero(np.isin(subject.items, vectors.present))
     _require_points(len(present), subject.title)
-    drawn = np.sort(np.random.default_rng(seed).permutation(present)[:MOST_POINTS])
+    shuffled = np.random.default_rng(seed).permutation(present)
+    drawn = np.sort(shuffled[:MOST_POINTS])
     items, groups = subject.items[drawn], subject.groups[drawn].astype(str)
     values = unit_rows(vectors.values[items])
     with threadpool_limits(1):
         layout = TSNE(perplexity=min(30, (len(items) - 1) / 3), max_iter=600, random_state=seed)
         points = layout.fit_transform(values)
     near, _ = nearest(vectors.measure(), items, items, min(_NEIGHBOURS, len(items) - 1))
+    rest = subject.items[np.sort(shuffled[MOST_POINTS:MOST_FINDABLE])]
+    beside = np.searchsorted(items, nearest(vectors.measure(), rest, items, 1)[0][:, 0])
+
+    def described(chosen: Items) -> list[str]:
+        return [vectors.kb.names.describe(vectors.names.iri(item)) for item in chosen.tolist()]
+
     return Map(
         title=subject.title,
-        names=[vectors.kb.names.describe(vectors.names.iri(item)) for item in items.tolist()],
+        names=described(items),
         groups=groups,
         points=points,
         total=len(present),
         agreement=(groups[np.searchsorted(items, near)] == groups[:, None]).mean(axis=1),
+        undrawn=dict(zip(described(rest), beside.tolist(), strict=True)),
     )
 
 

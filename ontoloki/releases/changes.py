@@ -66,6 +66,7 @@ class Diff(Struct, frozen=True, kw_only=True):
     """Each class whose score, rule, members or standing changed, in IRI order."""
     shift: float | None
     """The mean change of score, if the classes moved together by more than noise."""
+    names: tuple[str, str] = ("the old release", "the new")
 
     def __repr__(self) -> str:
         counts = (f"{len(found)} {kind}" for kind in Change if (found := self.of_kind(kind)))

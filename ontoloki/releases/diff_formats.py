@@ -33,21 +33,6 @@ def diff_markdown(diff: Diff, top: int = TOP) -> str:
     return str(out)
 
 
-def diff_html(diff: Diff, top: int = TOP) -> str:
-    from ontoloki.charts import Page, Series
-
-    page = Page("What changed between two releases")
-    _summarise(diff, page, top)
-    series = []
-    for kind in (Change.WITHIN_NOISE, Change.WORSE, Change.BETTER):
-        pairs = [(c.before, c.after) for c in diff.of_kind(kind) if c.before and c.after]
-        pairs = [(before, after) for before, after in pairs if after.score is not None]
-        old, new = ([pair[side].score for pair in pairs] for side in (0, 1))
-        series.append(Series(kind, old, new, [describe(diff, after.iri) for _, after in pairs]))
-    page.scatter_chart("Each class that changed", series, x_label="old score", y_label="new score")
-    return page.html()
-
-
 def diff_tsv(diff: Diff) -> str:
     header = ["iri", "curie", "label", "change", "replaced_by"]
     fields = ("score", "members", "verdict", "rule")
@@ -65,27 +50,23 @@ def diff_tsv(diff: Diff) -> str:
     return tsv_text(header, rows)
 
 
-def diff_formats(top: int) -> dict[str, Callable[[Diff], str]]:
-    return {
-        ".md": lambda diff: diff_markdown(diff, top),
-        ".html": lambda diff: diff_html(diff, top),
-        ".tsv": diff_tsv,
-    }
-
-
 def _cell(members: Sequence[str], results: Results) -> str:
     listed = "|".join(map(results.names.curie, members[:_MEMBERS_A_CELL]))
     return listed + "|…" * (len(members) > _MEMBERS_A_CELL)
 
 
-def _summarise(diff: Diff, out: Outline, top: int) -> None:
-    few = math.ceil(top / 2)
+def introduce(diff: Diff, out: Outline) -> None:
     out.text(_verdict(diff))
     out.table(("", "Old", "New"), _totals(diff))
     cautions = list(_cautions(diff))
     if cautions:
         out.heading("Read with care")
         out.items((caution, ()) for caution in cautions)
+
+
+def _summarise(diff: Diff, out: Outline, top: int) -> None:
+    few = math.ceil(top / 2)
+    introduce(diff, out)
     for kind in (Change.WORSE, Change.BETTER):
         if changes := diff.of_kind(kind):
             out.heading(f"{kind.capitalize()}: {len(changes):,}")
@@ -96,12 +77,12 @@ def _summarise(diff: Diff, out: Outline, top: int) -> None:
     reworded.sort(key=lambda c: (PATTERNS.index(c.latest.verdict), -_rule_weight(c)))
     lists: list[tuple[str, list[ClassChange], Callable[[Diff, ClassChange], list[str]]]] = [
         ("Members changed; the change of score could be chance", edited, reasons),
-        ("Rule changed; the change of score could be chance", reworded, _rule_edits),
+        ("Rule changed; the change of score could be chance", reworded, rule_edits),
     ]
     for kind in Change:
         if kind not in (Change.WORSE, Change.BETTER, Change.WITHIN_NOISE):
             largest = sorted(diff.of_kind(kind), key=lambda change: -_size(change))
-            lists.append((kind.capitalize(), largest, _cause))
+            lists.append((kind.capitalize(), largest, cause))
     for heading, changes, details in lists:
         if changes:
             out.heading(f"{heading}: {len(changes):,}")
@@ -131,7 +112,8 @@ def _totals(diff: Diff) -> list[tuple[str, ...]]:
         summary = results.summary
         consistent = sum(result.verdict is Verdict.CONSISTENT for result in results.scored)
         counts = (summary.classes, summary.classes_scored, consistent, summary.instances)
-        return [f"{summary.score:.3f}", *(f"{n:,}" for n in (*counts, _memberships(results)))]
+        mean = "none" if summary.score is None else f"{summary.score:.3f}"
+        return [mean, *(f"{n:,}" for n in (*counts, _memberships(results)))]
 
     names = ["Mean score", "Classes", "Scored", "Consistent", "Instances", "Stated memberships"]
     return list(zip(names, column(diff.old), column(diff.new), strict=True))
@@ -189,7 +171,7 @@ def _lead(diff: Diff, change: ClassChange) -> str:
     return f"{describe(diff, change.iri)}{successor}: {scores(change)}"
 
 
-def _cause(diff: Diff, change: ClassChange) -> list[str]:
+def cause(diff: Diff, change: ClassChange) -> list[str]:
     if change.kind is Change.OTHER_CONTEXT:
         return [new_context(diff, change)]
     if change.kind in (Change.NO_LONGER_SCORED, Change.NEWLY_SCORED):
@@ -213,7 +195,7 @@ def _explained(diff: Diff, changes: Sequence[ClassChange], top: int) -> list[Ite
                 stories.append((moved, [change]))
     items: list[Item] = []
     for _, (first, *alike) in stories:
-        details = [*reasons(diff, first), *_rule_edits(diff, first)]
+        details = [*reasons(diff, first), *rule_edits(diff, first)]
         if alike:
             more = f" and {len(alike) - 1:,} more" * (len(alike) > 1)
             details.append(f"likewise: {describe(diff, alike[0].iri)}{more}")
@@ -234,7 +216,7 @@ def _rule_weight(change: ClassChange) -> int:
     return sum(members for members, _ in edits)
 
 
-def _rule_edits(diff: Diff, change: ClassChange) -> list[str]:
+def rule_edits(diff: Diff, change: ClassChange) -> list[str]:
     edits = []
     for verb, results, clauses in (
         ("drops", diff.old, _only_in(change.before, change.after)),

@@ -1,10 +1,13 @@
 """Scores across any number of releases."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import pairwise
 from statistics import fmean
 
 from msgspec import Struct
 
+from ontoloki.base.errors import OntolokiError
 from ontoloki.base.files import tsv_text
 from ontoloki.base.outline import Markdown, Outline, Terminal
 from ontoloki.releases.changes import PATTERNS
@@ -12,6 +15,7 @@ from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult, Summary, Verdict
 
 _MOVERS = 7
+_MARK = "†"
 
 
 class Point(Struct, frozen=True):
@@ -22,10 +26,13 @@ class Point(Struct, frozen=True):
     score: float | None
     interval: tuple[float, float] | None
     context: str | None
+    context_name: str
 
     @classmethod
-    def of(cls, result: ClassResult) -> "Point":
-        return cls(result.members, result.verdict, result.score, result.interval, result.context)
+    def of(cls, result: ClassResult, describe: Callable[[str], str]) -> "Point":
+        within = describe(result.context) if result.context else "all instances"
+        figures = result.members, result.verdict, result.score, result.interval
+        return cls(*figures, result.context, within)
 
 
 class History(Struct, frozen=True, kw_only=True):
@@ -34,10 +41,22 @@ class History(Struct, frozen=True, kw_only=True):
     """Label and CURIE, as in the last release that scored the class."""
     points: tuple[Point | None, ...]
     """One a release; None where the release lacks the class."""
+    fate: str | None = None
+    """What became of it, if the last release lacks it."""
 
     @property
     def scores(self) -> list[float | None]:
         return [point.score if point else None for point in self.points]
+
+    @property
+    def new_contexts(self) -> dict[int, str]:
+        """The releases, by position, in which it was compared within another ancestor."""
+        scored = [(at, p) for at, p in enumerate(self.points) if p and p.score is not None]
+        return {
+            at: f"compared within {point.context_name}, not {earlier.context_name}"
+            for (_, earlier), (at, point) in pairwise(scored)
+            if point.context != earlier.context
+        }
 
     @property
     def clear_change(self) -> float:
@@ -86,30 +105,60 @@ class Trend(Struct, frozen=True, kw_only=True):
 
 
 class TrendBuilder:
-    """Takes releases one at a time and keeps little of each, so that dozens fit in memory."""
+    """Takes releases one at a time and keeps little of each, so that dozens fit in memory.
 
-    def __init__(self) -> None:
+    A followed name means the class that had it last, which a later release may have retired.
+    """
+
+    def __init__(self, followed: Sequence[str] = ()) -> None:
         self._summaries: list[Summary] = []
         self._points: list[dict[str, Point]] = []
         self._names: dict[str, str] = {}
+        self._followed: dict[str, str | OntolokiError | None] = dict.fromkeys(followed)
+        self._successors: dict[str, str | None] = {}
 
-    def add(self, results: Results, followed: Sequence[str] = ()) -> None:
+    def add(self, results: Results) -> None:
+        describe = cache(results.names.describe)
         self._summaries.append(results.summary)
-        self._points.append({result.iri: Point.of(result) for result in results.classes})
-        for iri in (*(result.iri for result in results.scored), *followed):
-            self._names[iri] = results.names.describe(iri)
+        self._points.append({r.iri: Point.of(r, describe) for r in results.classes})
+        self._successors |= {
+            iri: results.obsolete[iri] and describe(results.obsolete[iri])
+            for iri in self._names.keys() & results.obsolete.keys()
+        }
+        self._names |= {result.iri: describe(result.iri) for result in results.scored}
+        for name, known in self._followed.items():
+            try:
+                self._followed[name] = iri = results[name].iri
+                self._names[iri] = describe(iri)
+            except OntolokiError as error:
+                self._followed[name] = known if isinstance(known, str) else error
 
-    def build(self, releases: Sequence[str], followed: Sequence[str]) -> Trend:
+    def build(self, releases: Sequence[str]) -> Trend:
+        for found in self._followed.values():
+            if isinstance(found, OntolokiError):
+                raise found
         classes = {
-            iri: History(iri=iri, name=name, points=tuple(one.get(iri) for one in self._points))
+            iri: History(
+                iri=iri,
+                name=name,
+                points=tuple(one.get(iri) for one in self._points),
+                fate=self._fate(iri),
+            )
             for iri, name in sorted(self._names.items())
         }
         return Trend(
             releases=tuple(releases),
             summaries=tuple(self._summaries),
             classes=classes,
-            followed=tuple(followed),
+            followed=tuple(map(str, self._followed.values())),
         )
+
+    def _fate(self, iri: str) -> str | None:
+        if iri in self._points[-1]:
+            return None
+        if iri not in self._successors:
+            return "removed"
+        return f"merged into {self._successors[iri]}" if self._successors[iri] else "made obsolete"
 
 
 def trend_text(trend: Trend) -> str:
@@ -150,13 +199,22 @@ def trend_html(trend: Trend) -> str:
     page.table(*_release_table(trend))
     for heading, histories in trend.groups():
         page.heading(heading)
-        scores = [Series(one.name, releases, one.scores) for one in histories]
+        scores = [
+            Series(
+                one.name,
+                releases,
+                one.scores,
+                intervals=[point and point.interval for point in one.points],
+                marks=[_MARK * (at in one.new_contexts) for at in range(len(releases))],
+            )
+            for one in histories
+        ]
         sizes = [
             Series(one.name, releases, [p and p.members for p in one.points]) for one in histories
         ]
-        page.line_chart("Score", scores, y_label="score", y_range=(None, 1))
+        page.line_chart("Score, with its 95% interval", scores, y_label="score", y_range=(None, 1))
         page.line_chart("Members", sizes, y_label="members")
-        page.table(*_class_table(trend, histories))
+        _tabulate(trend, histories, page)
     return page.html()
 
 
@@ -173,7 +231,7 @@ def _summarised(trend: Trend, out: Outline) -> Outline:
     out.table(*_release_table(trend))
     for heading, histories in trend.groups():
         out.heading(heading)
-        out.table(*_class_table(trend, histories))
+        _tabulate(trend, histories, out)
     return out
 
 
@@ -182,18 +240,33 @@ def _release_table(trend: Trend) -> _Table:
     columns = zip(trend.releases, trend.summaries, trend.like_for_like, consistent, strict=True)
     return ("Release", "Score", "Like for like", "Scored", "Consistent", "Instances"), [
         (
-            *(release, f"{summary.score:.3f}", "" if alike is None else f"{alike:.3f}"),
+            *(release, *("" if s is None else f"{s:.3f}" for s in (summary.score, alike))),
             *(f"{count:,}" for count in (summary.classes_scored, fully, summary.instances)),
         )
         for release, summary, alike, fully in columns
     ]
 
 
-def _class_table(trend: Trend, histories: Sequence[History]) -> _Table:
-    def cell(point: Point | None) -> str:
-        if point is None:
+def _tabulate(trend: Trend, histories: Sequence[History], out: Outline) -> None:
+    def cell(history: History, at: int) -> str:
+        if (point := history.points[at]) is None:
             return ""
-        return f"{'none' if point.score is None else f'{point.score:.2f}'} ({point.members:,})"
+        score = "none" if point.score is None else f"{point.score:.2f}"
+        return f"{score} ({point.members:,})" + f" {_MARK}" * (at in history.new_contexts)
 
-    header = ("Class: score (members)", *trend.releases)
-    return header, [(one.name, *map(cell, one.points)) for one in histories]
+    columns = range(len(trend.releases))
+    rows = [(one.name, *(cell(one, at) for at in columns)) for one in histories]
+    out.table(("Class: score (members)", *trend.releases), rows)
+    if remarks := [(one.name, lines) for one in histories if (lines := _remarks(trend, one))]:
+        out.items(remarks)
+
+
+def _remarks(trend: Trend, history: History) -> list[str]:
+    remarks = [
+        f"{_MARK} From {trend.releases[at]} it is {change}, so the scores are not comparable."
+        for at, change in history.new_contexts.items()
+    ]
+    if history.fate:
+        last = max(at for at, point in enumerate(history.points) if point)
+        remarks.append(f"It was {history.fate} in {trend.releases[last + 1]}.")
+    return remarks

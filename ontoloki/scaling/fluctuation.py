@@ -1,5 +1,6 @@
 """Zhang and Haglin's study: what is left at each level, and how similarity drifts with it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from itertools import product
@@ -115,19 +116,45 @@ def scaling_page(remainders: Sequence[Remainder], similarities: Sequence[Drift])
         ("Ontology", "Level", "Classes", "Share of classes", "Edges", "Share of edges"),
         list(map(astuple, remainders)),
     )
-    # The legend has little room, so "goslim_plant" and "goslim_yeast" lose what they share.
-    stems = {"".join(row.ontology.partition("_")[:2]) for row in remainders}
-    stem = stems.pop() if len(stems) == 1 else ""
-    short = {row.ontology: row.ontology.removeprefix(stem) for row in remainders}
-    for measure, combiner in dict.fromkeys((row.measure, row.combiner) for row in similarities):
-        rows = [row for row in similarities if (row.measure, row.combiner) == (measure, combiner)]
-        page.heading(f"{measure}, {combiner.replace('-', ' ')}")
-        for title, field in (("Similarity", "similarity"), ("Fluctuation", "fluctuation")):
-            points = [
-                (f"{short[r.first]}, {short[r.second]}", r.level, getattr(r, field)) for r in rows
-            ]
-            page.line_chart(title, _curves(points), x_label="Level", y_label=title)
+    if similarities:
+        page.heading("How the similarity of two ontologies moves")
+        page.text(
+            "Fluctuation is the change of similarity since level 0, as a share of it: at -0.10 the"
+            " two look a tenth less alike than they did whole. The nearer a line stays to 0, the"
+            " better the scaled ontologies stand in for the whole ones under that measure. Unlike"
+            " similarity, it is on one scale for every measure, and so are all these charts."
+        )
+    shares = [0, *(row.fluctuation or 0 for row in similarities)]
+    limits = math.floor(10 * min(shares)) / 10, math.ceil(10 * max(shares)) / 10
+    for pair in dict.fromkeys((row.first, row.second) for row in similarities):
+        page.heading(" and ".join(pair))
+        _compare(page, [row for row in similarities if (row.first, row.second) == pair], limits)
     return page.html()
+
+
+def _compare(page: Page, rows: Sequence[Drift], limits: tuple[float, float]) -> None:
+    """The measures side by side: a chart for each combiner, and then their similarities."""
+    for combiner in dict.fromkeys(row.combiner for row in rows):
+        points = [(r.measure, r.level, r.fluctuation) for r in rows if r.combiner == combiner]
+        title = f"Combined by {combiner.replace('-', ' ')}"
+        page.line_chart(
+            title, _curves(points), x_label="Level", y_label="Fluctuation", y_range=limits
+        )
+    lines: dict[tuple[str, str], list[Drift]] = {}
+    for row in rows:
+        lines.setdefault((row.measure, row.combiner.replace("-", " ")), []).append(row)
+    levels = [f"Level {level}" for level in dict.fromkeys(row.level for row in rows)]
+    page.table(
+        ("Similarity by", "Combiner", *levels, "Largest fluctuation"),
+        [
+            (
+                *key,
+                *(row.similarity for row in line),
+                max((row.fluctuation for row in line), key=lambda share: abs(share or 0)),
+            )
+            for key, line in lines.items()
+        ],
+    )
 
 
 def _curves(points: Sequence[tuple[str, int, float | None]]) -> list[Series]:

@@ -1,9 +1,8 @@
 "use strict";
-const DATA = JSON.parse(document.getElementById("data").textContent);
-
-// Okabe and Ito's colours. Marks differ in shape too, so that colour is never the only sign.
-const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333"];
-const SHAPES = ["circle", "rect", "triangle", "diamond"];
+const byId = (id) => document.getElementById(id);
+const DATA = JSON.parse(byId("data").textContent);
+const count = new Intl.NumberFormat("en").format;
+const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 
 /** An element. Strings become text nodes, so that no label is ever read as markup. */
 function el(tag, attributes, ...children) {
@@ -16,19 +15,32 @@ function el(tag, attributes, ...children) {
 }
 
 function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);
   return node;
 }
 
-function drawChart(node, description, option) {
-  const chart = echarts.init(node);
-  chart.setOption({
-    animation: false,
-    color: COLOURS,
-    textStyle: { fontFamily: getComputedStyle(node).fontFamily },
-    aria: { enabled: true, label: { description } },
-    ...option,
-  });
-  new ResizeObserver(() => node.clientWidth && chart.resize()).observe(node);
-  return chart;
+/** The browser's storage, which a private window or a strict setting may refuse. */
+const storage = {
+  read(key) {
+    try {
+      return JSON.parse(localStorage.getItem(`ontoloki ${key}`));
+    } catch {
+      return null;
+    }
+  },
+  write(key, value) {
+    try {
+      localStorage.setItem(`ontoloki ${key}`, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  },
+};
+
+/** Whether a text holds every word that was typed, in any order and letter case. */
+function matcher(typed) {
+  const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
+  return (text) => words.every((word) => text.includes(word));
 }

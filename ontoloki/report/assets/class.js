@@ -49,12 +49,12 @@ function ruleCard({ detail, verdict }) {
   return card(weak ? "The best rule found" : "Rule",
     weak && el("p", { class: "soft" }, "It fits these members, but did not hold up on unseen ones. Don't rely on it."),
     el("p", {}, "Within ", contextOf(detail), ", the rule expects a member if it:"),
-    paged(detail.clauses, 8, clauseRows),
+    paged("", detail.clauses, 8, clauseRows),
     el("div", { class: "heading" }, el("h3", {}, "In Manchester syntax"), copyButton("Copy rule", joined(detail.rule))),
     el("pre", { tabindex: 0 }, joined(detail.rule)),
     closedWorld && el("p", { class: "soft" }, "Closed-world: it relies on absent facts or on counting names, so a reasoner will not draw it. Export it as SHACL or SPARQL."),
     detail.axioms
-      ? [el("h3", {}, `${detail.axioms.length > 1 ? "Axioms" : "Axiom"} that the data supports`), paged(detail.axioms, 3, (shown) => shown.map(joined).map(axiomRow))]
+      ? [el("h3", {}, `${detail.axioms.length > 1 ? "Axioms" : "Axiom"} that the data supports`), paged("", detail.axioms, 3, (shown) => shown.map(joined).map(axiomRow))]
       : el("p", { class: "soft" }, "No part of the rule is reliable enough to offer as an axiom."));
 }
 
@@ -86,11 +86,11 @@ function learnersCard({ comparison }) {
 
 function weightsCard({ weights }) {
   const rows = weights.map(([text, weight]) => [el("code", {}, DATA.texts[text]), decimal(weight)]);
-  return card("Features that mark it", paged(rows, 8, (shown) => table([["Feature"], ["Weight", "number"]], shown)));
+  return card("Features that mark it", paged("", rows, 8, (shown) => table([["Feature"], ["Weight", "number"]], shown)));
 }
 
 function neighboursCard(item) {
-  const group = (heading, rows, ...extra) => rows.length > 0 && paged(rows, 6, (shown) => table([[heading], ...extra, ["Score", "number"]], shown));
+  const group = (heading, rows, ...extra) => rows.length > 0 && paged("", rows, 6, (shown) => table([[heading], ...extra, ["Score", "number"]], shown));
   const row = (other, ...extra) => [named(other), ...extra, other.detail ? scoreMeter(other.score) : el("span", { class: "soft" }, "none")];
   const largestFirst = (items) => items.toSorted((a, b) => b.members - a.members).map((other) => row(other));
   const groups = [
@@ -104,7 +104,7 @@ function neighboursCard(item) {
 function membersCard(item) {
   const known = new Set([...closure([item], (parent) => parent.children)].flatMap((other) => other.examples));
   const list = (shown) => el("ul", { class: "bare members" }, shown.map((at) => el("li", {}, named(terms[at]))));
-  return known.size > 0 && card(known.size >= item.members ? "Members" : "Some of its members", paged([...known], 16, list));
+  return known.size > 0 && card(known.size >= item.members ? "Members" : "Some of its members", paged("", [...known], 16, list));
 }
 
 function classView(item) {
@@ -113,7 +113,7 @@ function classView(item) {
   const columns = [
     [
       detail && ruleCard(item),
-      suspects.length > 0 && card("Suspects", paged(suspects, 6, leads)),
+      suspects.length > 0 && card("Suspects", paged("", suspects, 6, leads)),
       detail?.comparison && learnersCard(detail),
       detail?.weights && weightsCard(detail),
       membersCard(item),

@@ -8,8 +8,8 @@ function drawSpread() {
   for (const { verdict, score } of scored) bins[verdict][Math.min(BINS - 1, Math.max(0, Math.floor(score * BINS)))]++;
   const range = (bin) => (bin ? `${decimal(bin / BINS)} to ` : "below ") + decimal((bin + 1) / BINS);
   const ends = { 0: "0 chance", 1: "perfect 1" };
-  drawChart(byId("spread"), "A histogram of the class scores. The class table holds the same figures.", {
-    color: ["--consistent", "--partly", "--none"].map((name) => getComputedStyle(document.body).getPropertyValue(name)),
+  drawChart(byId("spread"), "A histogram of the class scores. The class table holds the same figures.", () => ({
+    color: ["--consistent", "--partly", "--none"].map((name) => colour(name.slice(2))),
     grid: { top: 26, left: 0, right: 4, bottom: 26 },
     tooltip: { trigger: "axis", confine: true },
     xAxis: [
@@ -21,7 +21,7 @@ function drawSpread() {
     ],
     yAxis: { name: "classes", nameGap: 10, minInterval: 1, splitNumber: 3 },
     series: bins.map((data, verdict) => ({ type: "bar", stack: "all", barCategoryGap: "12%", name: VERDICTS[verdict], data })),
-  });
+  }));
 }
 
 function drawTally() {
@@ -62,12 +62,12 @@ function drawFindings() {
   const choice = byId("finding-rule");
   fill(choice, DATA.rules.map(({ level, title, total }, value) => el("option", { value }, `${level}: ${title} (${count(total)})`)));
   choice.hidden = !findings.length;
-  choice.onchange = () => fill(byId("finding-list"), paged(findings.filter(({ rule }) => rule === +choice.value), 8, leads));
+  choice.onchange = () => fill(byId("finding-list"), paged("", findings.filter(({ rule }) => rule === +choice.value), 8, leads));
   choice.onchange();
 }
 
 function drawLevels() {
-  drawChart(byId("levels"), `Mean score by level: ${DATA.levels.map(({ score }) => score ?? "none").join(", ")}.`, {
+  drawChart(byId("levels"), `Mean score by level: ${DATA.levels.map(({ score }) => score ?? "none").join(", ")}.`, () => ({
     grid: { top: 26, left: 0, right: 8, bottom: 44 },
     tooltip: { trigger: "axis", confine: true },
     xAxis: {
@@ -76,7 +76,7 @@ function drawLevels() {
     },
     yAxis: { name: "score", max: 1 },
     series: [{ type: "line", name: "mean score", symbolSize: 8, data: DATA.levels.map(({ score }) => score) }],
-  });
+  }));
 }
 
 function drawOverview() {

@@ -1,8 +1,5 @@
 // Small pieces that several views show.
 "use strict";
-const byId = (id) => document.getElementById(id);
-const count = new Intl.NumberFormat("en").format;
-const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 const decimal = (number) => number.toFixed(2).replace("-0.00", "0.00");
 const percent = (share) => `${Math.round(share * 100)}%`;
 const linkTo = (item) => `#class=${encodeURIComponent(item.curie).replaceAll("%3A", ":")}`;
@@ -41,28 +38,6 @@ function scoreMeter(score) {
   if (score === null) return "";
   const bar = el("span", { style: `width:${Math.max(0, score) * 100}%;background:${scoreColour(score)}` });
   return [el("span", { class: "meter" }, bar), decimal(score)];
-}
-
-/** Columns are [heading, class]; rows are arrays of cells. */
-function table(columns, rows) {
-  const head = columns.map(([heading, kind, sorted]) => el("th", { scope: "col", class: kind, "aria-sort": sorted }, heading));
-  const body = rows.map((cells) => el("tr", {}, cells.map((cell, at) => el("td", { class: columns[at][1] }, cell))));
-  return el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, body));
-}
-
-/** Draws the first items, and four times as many each time that the reader asks for more. */
-function paged(items, first, draw) {
-  const [list, status] = [el("div"), el("span", { role: "status" })];
-  const more = el("button", { class: "small", click: () => show(shown * 4) }, "Show more");
-  let shown;
-  function show(number) {
-    shown = Math.min(number, items.length);
-    fill(list, draw(items.slice(0, shown)));
-    fill(status, `${count(shown)} of ${count(items.length)}`);
-    more.hidden = shown === items.length;
-  }
-  show(first);
-  return el("div", {}, list, items.length > first && el("div", { class: "more" }, status, more));
 }
 
 function supportSentence({ partners, in_class, expected }) {

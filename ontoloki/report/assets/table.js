@@ -1,6 +1,5 @@
 // The class table, with its search, filters and sorting.
 "use strict";
-const collator = new Intl.Collator("en", { numeric: true });
 const COLUMNS = [
   { heading: "Class", direction: 1, compare: (a, b) => collator.compare(a.label, b.label) },
   { heading: "Members", kind: "number", direction: -1, compare: (a, b) => a.members - b.members },
@@ -57,7 +56,7 @@ function drawClasses() {
   const items = matching();
   byId("branch").hidden = !branch;
   fill(byId("branch"), branch && `Under ${branch.label} ✕`);
-  fill(byId("class-table"), items.length ? paged(items, 15, classRows) : el("p", { role: "status" }, "No class matches."));
+  fill(byId("class-table"), items.length ? paged("", items, 15, classRows) : el("p", { role: "status" }, "No class matches."));
 }
 
 function filterClasses(filter) {

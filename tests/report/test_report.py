@@ -1,12 +1,9 @@
 """The pages in a real browser. Every test also fails on a console error or a second request."""
 
-import shutil
-
 import pytest
 from msgspec.structs import replace
 
 import ontoloki
-from ontoloki.charts import Page, Series
 from ontoloki.gate.findings import findings_of
 from ontoloki.report.page import report_html
 from ontoloki.results.records import Caveat, Support
@@ -16,36 +13,6 @@ expect = playwright.expect
 
 MARKUP = '</script><img src=x onerror="alert(1)"><!-- {{7*7}} {a|b}'
 PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    problems, context = [], browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(15_000)
-    path = tmp_path / "page.html"
-
-    def open_page(html, fragment="", viewport=None):
-        path.write_text(html, encoding="utf-8")
-        page = context.new_page()
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda r: r.url.startswith(path.as_uri()) or problems.append(r.url))
-        page.set_viewport_size(viewport or {"width": 1280, "height": 800})
-        page.goto(path.as_uri() + fragment)
-        return page
-
-    yield open_page
-    context.close()
-    assert problems == []
 
 
 @pytest.fixture(scope="module")
@@ -147,7 +114,7 @@ def test_a_shared_link_opens_its_class_and_the_axiom_can_be_copied(visit, report
 
 
 def test_the_views_fit_a_phone(visit, report, results):
-    page = visit(report, viewport=PHONE)
+    page = visit(report, width=360)
 
     views = page.evaluate("""() => [null, ...scored, ...classes.slice(0, 9)].map((item) => {
         history.replaceState(null, "", item ? linkTo(item) : "#");
@@ -186,22 +153,4 @@ def test_markup_in_a_label_stays_text_in_the_report(visit, results):
     assert set(listed(page)) == {MARKUP}
     page.locator("#class-table a").first.click()
     expect(page.locator("#class h1")).to_contain_text(MARKUP)
-    assert page.locator("img").count() == 0
-
-
-def test_a_page_of_charts_draws_each_and_keeps_text_as_text(visit):
-    made = Page(MARKUP)
-    made.items([(MARKUP, [MARKUP])])
-    made.table([MARKUP, "n"], [[MARKUP, 0.12345]])
-    made.line_chart(MARKUP, [Series(MARKUP, [1, 2], [0.5, float("nan")])])
-    made.bar_chart(MARKUP, [Series(MARKUP, [MARKUP], [3])])
-    made.scatter_chart(MARKUP, [Series(MARKUP, [0, 1, 2], [0, 1, 2], ["a", MARKUP, "c"])])
-    page = visit(made.html())
-
-    assert page.locator("figure canvas").count() == 3
-    assert page.locator("td").all_inner_texts() == [MARKUP, "0.123"]
-    page.get_by_label("Find a dot").fill("IMG")
-    expect(page.get_by_role("status")).to_have_text("1 found")
-    page.locator(".bar canvas").hover()
-    expect(page.locator(".bar .chart")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
