@@ -15,8 +15,9 @@ from ontoloki.base.outline import one_line
 from ontoloki.base.settings import Settings
 from ontoloki.base.wording import counted
 from ontoloki.evaluation.reasoned import with_reasoning
+from ontoloki.evaluation.records import ScoredClass, Unscored
 from ontoloki.evaluation.roles import role_fields
-from ontoloki.evaluation.scorer import ClassScorer, ScoredClass, unscored
+from ontoloki.evaluation.scorer import ClassScorer, judge
 from ontoloki.evaluation.workers import Progress, score_all
 from ontoloki.expressions.model import mentioned_iris
 from ontoloki.kb.model import KnowledgeBase
@@ -26,8 +27,6 @@ from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult, LevelScore, Summary, Verdict
 from ontoloki.scaling.levels import class_layers
 from ontoloki.scoring.confusable import confusable_caveats
-from ontoloki.scoring.statistics import q_values
-from ontoloki.scoring.verdicts import FALSE_DISCOVERY_RATE, verdict_of
 from ontoloki.semantic.similar import most_similar
 from ontoloki.suspects import rank
 from ontoloki.suspects.audit import UNJUDGED, Audit
@@ -52,15 +51,15 @@ def evaluate_kb(
     targets = classes_in_scope(kb, settings).tolist()
     sizes = np.diff(kb.members.indptr).tolist()
     results = {
-        target: unscored(kb, target, sizes[target], Verdict.TOO_FEW_MEMBERS)
+        target: Unscored(target, sizes[target], Verdict.TOO_FEW_MEMBERS).result(kb)
         for target in targets
         if sizes[target] < settings.min_members
     }
     scorer = ClassScorer(kb, settings)
     candidates = [target for target in targets if target not in results]
     outcomes = score_all(scorer, candidates, jobs, scheduler, progress)
-    results |= {outcome.target: outcome.result for outcome in outcomes}
-    scored = [outcome for outcome in outcomes if outcome.result.score is not None]
+    results |= {each.target: each.result(kb) for each in outcomes if isinstance(each, Unscored)}
+    scored = [outcome for outcome in outcomes if isinstance(outcome, ScoredClass)]
     if scored:
         results |= _concluded(kb, scored, evidence)
     classes = tuple(results[target] for target in targets)
@@ -74,7 +73,7 @@ def evaluate_kb(
         notices = [*(notice for file in kb.files for notice in file.notices), *kb.notices]
         why = _why_nothing(kb, settings, list(results.values()))
         raise NothingToScoreError("\n".join([why, *(one_line(str(n)) for n in notices)]))
-    scores = {outcome.target: outcome.result.score or 0.0 for outcome in scored}
+    scores = {outcome.target: outcome.score for outcome in scored}
     covered = np.zeros(kb.instance_count, dtype=bool)
     for target in scores:
         covered[row_of(kb.members, target)] = True
@@ -86,7 +85,7 @@ def evaluate_kb(
     retired = {**kb.obsolete, **merged}
     # In a list, the classes and the instances stay in order, and so sort quickly.
     named, labels = [*iris, *instances, *retired, *set(kb.relations.values())], kb.names.labels
-    clauses = {clause.tree for outcome in scored for clause in outcome.result.clauses}
+    clauses = {clause.tree for outcome in scored for clause in outcome.clauses}
     for clause in clauses:
         named += mentioned_iris(clause)
     document = Results(
@@ -124,20 +123,16 @@ def _concluded(
     kb: KnowledgeBase, scored: list[ScoredClass], evidence: Evidence | None
 ) -> dict[int, ClassResult]:
     """The results with what depends on the other classes: significance, and neighbours."""
-    corrected = q_values([outcome.result.p_value or 0.0 for outcome in scored])
-    confusable = confusable_caveats(kb, [o.footprint for o in scored if o.footprint])
+    confusable = confusable_caveats(kb, [outcome.footprint for outcome in scored])
     similar = most_similar(kb, np.array([outcome.target for outcome in scored], dtype=np.int32))
     return {
         target: replace(
             result,
-            q_value=float(f"{q_value:.3g}"),
-            significant=q_value < FALSE_DISCOVERY_RATE,
-            verdict=verdict_of(result.score or 0.0, q_value < FALSE_DISCOVERY_RATE),
             caveats=(*result.caveats, *confusable.get(target, ())),
             support=evidence.class_support(target) if evidence else None,
             similar=similar[target],
         )
-        for (target, result, _, _), q_value in zip(scored, corrected, strict=True)
+        for target, result in judge(kb, scored).items()
     }
 
 

@@ -9,7 +9,8 @@ from contextlib import closing
 from math import ceil
 
 from ontoloki.base.errors import OntolokiError
-from ontoloki.evaluation.scorer import ClassScorer, ScoredClass
+from ontoloki.evaluation.records import ClassOutcome
+from ontoloki.evaluation.scorer import ClassScorer
 
 Progress = Callable[[int, int], None]
 """Told how many classes are done, and how many there are."""
@@ -27,11 +28,11 @@ def score_all(
     jobs: int,
     scheduler: str | None,
     progress: Progress | None,
-) -> list[ScoredClass]:
+) -> list[ClassOutcome]:
     """The outcomes in order of class, which is the same wherever they were worked out."""
     batches = _batches(scorer, targets, jobs)
     work = _on_cluster(scorer, batches, scheduler) if scheduler else _here(scorer, batches, jobs)
-    outcomes: list[ScoredClass] = []
+    outcomes: list[ClassOutcome] = []
     with closing(work):
         for done in work:
             outcomes += done
@@ -60,20 +61,20 @@ def _batches(scorer: ClassScorer, targets: list[int], jobs: int) -> list[_Batch]
     return batches
 
 
-def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[list[ScoredClass]]:
+def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[list[ClassOutcome]]:
     if jobs == 1 or len(batches) == 1:
-        yield from map(scorer.score, batches)
+        yield from map(scorer.score_batch, batches)
         return
     threads = ThreadPoolExecutor(jobs)
     try:
-        yield from threads.map(scorer.score, batches)
+        yield from threads.map(scorer.score_batch, batches)
     finally:
         threads.shutdown(cancel_futures=True)
 
 
 def _on_cluster(
     scorer: ClassScorer, batches: list[_Batch], address: str
-) -> Generator[list[ScoredClass]]:
+) -> Generator[list[ClassOutcome]]:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
@@ -84,7 +85,7 @@ def _on_cluster(
             (shared,) = client.scatter([scorer], broadcast=True, hash=False)
             waiting = as_completed(loop=client.loop)
             for batch in batches:
-                waiting.add(client.submit(ClassScorer.score, shared, batch, pure=False))
+                waiting.add(client.submit(ClassScorer.score_batch, shared, batch, pure=False))
             yield from (future.result() for future in waiting)
     except (OSError, ValueError, CancelledError, KilledWorker) as error:
         raise OntolokiError(f"the Dask cluster at {address} failed: {error}") from error

@@ -54,19 +54,24 @@ def confusion_of(predicted: NDArray[np.bool_], is_member: NDArray[np.bool_]) -> 
     )
 
 
-def split(
-    problem: Problem, sampler: Sampler, most_folds: int, similarity: Similarity | None = None
-) -> tuple[NDArray[np.int8], Samples]:
-    """The fold of each row, and what is left to train on without each fold."""
-    is_member = problem.is_member
+def folds_for(is_member: NDArray[np.bool_], most_folds: int) -> NDArray[np.int8]:
+    """The fold of each row. Every fold has a member and a non-member."""
     members = int(np.count_nonzero(is_member))
-    fold_count = min(most_folds, members, len(is_member) - members)
-    folds = deal(is_member, fold_count)
+    return deal(is_member, min(most_folds, members, len(is_member) - members))
+
+
+def training_samples(
+    problem: Problem,
+    folds: NDArray[np.int8],
+    sampler: Sampler,
+    similarity: Similarity | None = None,
+) -> Samples:
+    """The members and the negatives to train on without each fold, and then with all."""
     by_jaccard = sampler == "nearest" and similarity is None
-    samples = draw_samples(problem, folds, fold_count, by_jaccard, sampler != "all")
+    samples = draw_samples(problem, folds, int(folds.max()) + 1, by_jaccard, sampler != "all")
     if sampler == "nearest" and similarity is not None:
-        draw_nearer(samples, is_member, folds, similarity)
-    return folds, samples
+        draw_nearer(samples, problem.is_member, folds, similarity)
+    return samples
 
 
 def cross_validate(

@@ -1,4 +1,8 @@
-"""Kappa, its interval and its significance, from held-out confusion counts."""
+"""Kappa, its interval and its significance, from held-out confusion counts.
+
+Fisher's test and the correction are written out, and tested against SciPy's. Importing
+`scipy.stats` takes half a second, and its test takes 25 times as long for each class.
+"""
 
 import math
 from collections.abc import Sequence

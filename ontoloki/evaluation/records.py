@@ -1,0 +1,123 @@
+"""What is kept of a class once its matrices are let go, and the record that is written of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+from ontoloki.expressions.model import Expression, count_conditions
+from ontoloki.kb.model import KnowledgeBase
+from ontoloki.results.records import Caveat, ClassResult, Clause, Confusion, LearnerScore, Verdict
+from ontoloki.scoring import statistics
+from ontoloki.scoring.confusable import Footprint
+from ontoloki.scoring.trial import Trial
+from ontoloki.suspects import Examination
+
+
+class Unscored(NamedTuple):
+    target: int
+    members: int
+    verdict: Verdict
+
+    def result(self, kb: KnowledgeBase) -> ClassResult:
+        iri = kb.taxonomy.iris[self.target]
+        return ClassResult(
+            iri=iri,
+            label=kb.names.label(iri),
+            members=self.members,
+            verdict=self.verdict,
+            score=None,
+            f1=None,
+            accuracy=None,
+            significant=False,
+            rule=None,
+            conditions=None,
+            relation=kb.relations.get(self.target),
+        )
+
+
+class ScoredClass(NamedTuple):
+    """A class's rule and figures. It has no verdict until it is weighed with the others."""
+
+    target: int
+    context: int | None
+    held_out: Confusion
+    score: float
+    p_value: float
+    rule: str
+    tree: Expression
+    clauses: tuple[Clause, ...]
+    fitted: Confusion
+    caveats: tuple[Caveat, ...]
+    weights: tuple[tuple[str, float], ...]
+    comparison: tuple[LearnerScore, ...]
+    examination: Examination | None
+    footprint: Footprint
+
+    @classmethod
+    def of(cls, trial: Trial, **remarks: Any) -> Self:
+        task, rule = trial.task, trial.rule
+        figures = trial.held_out, figure(trial.score), _three_digits(trial.p_value)
+        shown = rule.text, rule.tree, rule.clauses, rule.fitted
+        return cls(task.target, task.context, *figures, *shown, **remarks)
+
+    def result(
+        self, kb: KnowledgeBase, verdict: Verdict, q_value: float, *, significant: bool
+    ) -> ClassResult:
+        iri, counts = kb.taxonomy.iris[self.target], self.held_out
+        low, high = statistics.kappa_interval(counts)
+        commoner = max(counts.members, counts.others) / (counts.members + counts.others)
+        return ClassResult(
+            iri=iri,
+            label=kb.names.label(iri),
+            members=counts.members,
+            verdict=verdict,
+            score=self.score,
+            f1=figure(statistics.f1(counts)),
+            accuracy=figure(statistics.accuracy(counts)),
+            significant=significant,
+            rule=self.rule,
+            conditions=count_conditions(self.tree),
+            interval=(figure(low), figure(high)),
+            precision=None if counts.precision is None else figure(counts.precision),
+            recall=figure(counts.recall),
+            baseline_accuracy=figure(commoner),
+            p_value=self.p_value,
+            q_value=_three_digits(q_value),
+            context=None if self.context is None else kb.taxonomy.iris[self.context],
+            held_out=counts,
+            fitted=self.fitted,
+            tree=self.tree,
+            clauses=self.clauses,
+            relation=kb.relations.get(self.target),
+            weights=self.weights,
+            caveats=self.caveats,
+            comparison=self.comparison,
+        )
+
+
+ClassOutcome = ScoredClass | Unscored
+
+
+def compared(learners: Sequence[str], trials: Sequence[Trial]) -> tuple[LearnerScore, ...]:
+    """How each learner did, if there are several."""
+    if len(trials) == 1:
+        return ()
+    return tuple(
+        LearnerScore(
+            learner=name,
+            score=figure(trial.score),
+            f1=figure(statistics.f1(trial.held_out)),
+            accuracy=figure(statistics.accuracy(trial.held_out)),
+            conditions=count_conditions(trial.rule.tree),
+            rule=trial.rule.text,
+        )
+        for name, trial in zip(learners, trials, strict=True)
+    )
+
+
+def figure(value: float) -> float:
+    """Rounded, so that files do not differ in the last bits from one processor to another."""
+    return round(value, 4) + 0.0
+
+
+def _three_digits(chance: float) -> float:
+    return float(f"{chance:.3g}")
