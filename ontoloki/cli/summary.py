@@ -54,7 +54,7 @@ def _classes(results: Results) -> Iterator[str]:
     if results.settings.classes:
         yield from _listed("Classes", results.classes, results)
         return
-    found = [result for result in results.scored if result.verdict != Verdict.NO_PATTERN]
+    found = [result for result in results.scored if result.verdict.has_pattern]
     found.sort(key=lambda result: -(result.interval or (0, 0))[0])
     yield from _listed("Best supported", found[:SHOWN], results)
 

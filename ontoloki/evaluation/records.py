@@ -9,7 +9,10 @@ from ontoloki.results.records import Caveat, ClassResult, Clause, Confusion, Lea
 from ontoloki.scoring import statistics
 from ontoloki.scoring.confusable import Footprint
 from ontoloki.scoring.trial import Trial
+from ontoloki.scoring.verdicts import PARTLY_CONSISTENT_FROM
 from ontoloki.suspects import Examination
+
+EXCEPTIONS_KEPT = 25
 
 
 class Unscored(NamedTuple):
@@ -46,6 +49,8 @@ class ScoredClass(NamedTuple):
     tree: Expression
     clauses: tuple[Clause, ...]
     fitted: Confusion
+    missed: tuple[int, ...]
+    extra: tuple[int, ...]
     caveats: tuple[Caveat, ...]
     weights: tuple[tuple[str, float], ...]
     comparison: tuple[LearnerScore, ...]
@@ -56,7 +61,7 @@ class ScoredClass(NamedTuple):
     def of(cls, trial: Trial, **remarks: Any) -> Self:
         task, rule = trial.task, trial.rule
         figures = trial.held_out, figure(trial.score), _three_digits(trial.p_value)
-        shown = rule.text, rule.tree, rule.clauses, rule.fitted
+        shown = rule.text, rule.tree, rule.clauses, rule.fitted, *_exceptions(trial)
         return cls(task.target, task.context, *figures, *shown, **remarks)
 
     def result(
@@ -85,6 +90,8 @@ class ScoredClass(NamedTuple):
             context=None if self.context is None else kb.taxonomy.iris[self.context],
             held_out=counts,
             fitted=self.fitted,
+            missed=self.missed if verdict.has_pattern else (),
+            extra=self.extra if verdict.has_pattern else (),
             tree=self.tree,
             clauses=self.clauses,
             relation=kb.relations.get(self.target),
@@ -117,6 +124,17 @@ def compared(learners: Sequence[str], trials: Sequence[Trial]) -> tuple[LearnerS
 def figure(value: float) -> float:
     """Rounded, so that files do not differ in the last bits from one processor to another."""
     return round(value, 4) + 0.0
+
+
+def _exceptions(trial: Trial) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The first members that the rule shown misses, and the first non-members that it matches."""
+    if trial.score < PARTLY_CONSISTENT_FROM:
+        return (), ()
+    rows, is_member = trial.task.rows, trial.task.problem.is_member
+    missed, extra = rows[is_member > trial.rule.matched], rows[is_member < trial.rule.matched]
+    missed.sort()
+    extra.sort()
+    return tuple(missed[:EXCEPTIONS_KEPT].tolist()), tuple(extra[:EXCEPTIONS_KEPT].tolist())
 
 
 def _three_digits(chance: float) -> float:

@@ -113,9 +113,9 @@ def _definable(results: Results) -> Iterator[Finding]:
 def _patternless(results: Results) -> Iterator[Finding]:
     scored_in = Counter(result.context for result in results.scored)
     consistent_in = Counter(r.context for r in results.scored if r.verdict is Verdict.CONSISTENT)
-    for result in _largest_first(r for r in results.scored if r.verdict is Verdict.NO_PATTERN):
+    for result in _largest_first(r for r in results.scored if not r.verdict.has_pattern):
         value = f"scored {result.score:.2f} with {result.members:,} members"
-        value += "" if result.significant else ", which chance could give"
+        value += ", too weak to use" if result.significant else ", which chance could give"
         others, consistent = scored_in[result.context] - 1, consistent_in[result.context]
         odd = result.members >= _TELLING_SIZE and consistent >= max(2, others / 2)
         # Among subclasses no pattern is the norm, since most classes are primitive.

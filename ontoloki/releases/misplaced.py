@@ -27,7 +27,7 @@ def misplaced(
     edits = [
         (before, after, turnover)
         for before in old.scored
-        if before.verdict is not Verdict.NO_PATTERN
+        if before.verdict.has_pattern
         and (after := new.by_iri.get(before.iri))
         and after.score is not None
         and (turnover := turnovers.get(before.iri))

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from statistics import NormalDist, fmean, stdev
 
 from ontoloki.releases.turnover import Turnover
-from ontoloki.results.records import ClassResult, Verdict
+from ontoloki.results.records import ClassResult
 
 Pair = tuple[ClassResult, ClassResult]
 _Test = tuple[str, float, float]
@@ -68,7 +68,7 @@ def mean_shift(pairs: Sequence[Pair]) -> float | None:
 
 def _change_of_pattern(before: ClassResult, after: ClassResult) -> float:
     """Below 0 one score is as bad as another, and so are two that both found no pattern."""
-    if before.verdict is after.verdict is Verdict.NO_PATTERN:
+    if not (before.verdict.has_pattern or after.verdict.has_pattern):
         return 0
     return max(0, after.score or 0) - max(0, before.score or 0)
 

@@ -15,10 +15,16 @@ class _Record(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
 class Verdict(StrEnum):
     CONSISTENT = "consistent"
     PARTLY_CONSISTENT = "partly consistent"
+    TOO_WEAK = "too weak to use"
     NO_PATTERN = "no pattern found"
     TOO_FEW_MEMBERS = "too few members"
     NO_PROPERTIES = "no informative properties"
     NO_CONTRAST = "nothing to compare against"
+
+    @property
+    def has_pattern(self) -> bool:
+        """Whether the class has a rule worth reading."""
+        return self in (Verdict.CONSISTENT, Verdict.PARTLY_CONSISTENT)
 
 
 class Confusion(_Record, frozen=True, kw_only=True):
@@ -121,8 +127,15 @@ class ClassResult(_Record, frozen=True, kw_only=True):
     context: str | None = None
     """The ancestor within which the class was compared; None for all instances."""
     held_out: Confusion | None = None
+    observations: Confusion | None = None
+    """`held_out` with instances that depend on each other counted once, if any do. The interval
+    and the p-value then rest on these counts."""
     fitted: Confusion | None = None
     """The rule shown, on the data that it was fitted to."""
+    missed: tuple[int, ...] = ()
+    """If it has a pattern, up to 25 members that this rule misses, as positions in `instances`."""
+    extra: tuple[int, ...] = ()
+    """Likewise, non-members that it matches."""
     tree: Expression | None = None
     """The rule without its context."""
     clauses: tuple[Clause, ...] = ()

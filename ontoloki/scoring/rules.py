@@ -38,6 +38,8 @@ class ShownRule(NamedTuple):
     tests: tuple[tuple[Expression, ...], ...]
     """Each of those conditions as an expression."""
     matches: ClauseRows
+    matched: NDArray[np.bool_]
+    """For each row, whether any clause matches it."""
 
 
 class RuleWriter:
@@ -75,6 +77,7 @@ class RuleWriter:
             clauses,
             simple.tests,
             ClauseRows(table, rows),
+            matched,
         )
 
 

@@ -16,7 +16,7 @@ def verdict_of(score: float, significant: bool) -> Verdict:
         return Verdict.CONSISTENT
     if score >= (PARTLY_CONSISTENT_FROM if significant else CONSISTENT_FROM):
         return Verdict.PARTLY_CONSISTENT
-    return Verdict.NO_PATTERN
+    return Verdict.TOO_WEAK if significant else Verdict.NO_PATTERN
 
 
 def one_property_caveats(score: float, rule: Expression, names: Names) -> list[Caveat]:

@@ -193,3 +193,12 @@ def test_an_interrupt_stops_the_threads_and_leaves_earlier_output(turtle_file, t
 
     assert contents(tmp_path) == before
     assert set(threading.enumerate()) <= threads
+
+
+def test_the_exceptions_to_a_rule_are_named(turtle_file):
+    odd = ":sloth a :Bat ; :moves :walking . :glider a :Cat ; :moves :flying ."
+    results = ontoloki.evaluate(turtle_file(zoo() + odd))
+
+    bat, label = results["Bat"], results.names.label
+    assert [label(results.instances[n]) for n in bat.missed] == ["sloth"]
+    assert [label(results.instances[n]) for n in bat.extra] == ["glider"]

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from ontoloki.results.records import Confusion
+from ontoloki.results.records import Confusion, Verdict
 from ontoloki.scoring import statistics
+from ontoloki.scoring.verdicts import verdict_of
 
 
 def confusion(hits, misses, false_hits, rejected):
@@ -60,3 +61,11 @@ def test_the_interval_covers_the_true_kappa(members, others, recall, rate):
 
     # These draws are independent, which cross-validated ones are not, so coverage errs high.
     assert 0.95 <= np.mean([low <= truth <= high for low, high in intervals]) < 1
+
+
+@given(st.floats(-1, 1), st.booleans())
+def test_no_significant_class_is_said_to_have_no_pattern(score, significant):
+    verdict = verdict_of(score, significant)
+
+    assert not (significant and verdict is Verdict.NO_PATTERN)
+    assert (verdict is Verdict.TOO_WEAK) == (significant and not verdict.has_pattern)

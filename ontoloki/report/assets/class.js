@@ -45,9 +45,11 @@ const axiomRow = (axiom) => el("div", { class: "axiom" }, el("pre", { tabindex: 
 function ruleCard({ detail, verdict }) {
   if (!detail.clauses.length) return card("Rule", el("p", {}, "No condition sets the members apart within ", contextOf(detail), "."));
   const closedWorld = detail.clauses.some((clause) => clause.slice(3).some((at) => CLOSED_WORLD.has(at)));
-  const weak = verdict === NO_PATTERN;
+  const weak = verdict >= TOO_WEAK;
   return card(weak ? "The best rule found" : "Rule",
-    weak && el("p", { class: "soft" }, "It fits these members, but did not hold up on unseen ones. Don't rely on it."),
+    weak && el("p", { class: "soft" }, verdict === TOO_WEAK
+      ? "It beats chance, but is right too seldom to rely on."
+      : "It fits these members, but did not hold up on unseen ones. Don't rely on it."),
     el("p", {}, "Within ", contextOf(detail), ", the rule expects a member if it:"),
     paged("", detail.clauses, 8, clauseRows),
     el("div", { class: "heading" }, el("h3", {}, "In Manchester syntax"), copyButton("Copy rule", joined(detail.rule))),

@@ -1,7 +1,7 @@
 // The page's data as objects. Terms and long texts arrive once, and are referred to by position.
 "use strict";
 const VERDICTS = DATA.verdicts;
-const [CONSISTENT, PARTLY_CONSISTENT, NO_PATTERN] = VERDICTS.keys();
+const [CONSISTENT, PARTLY_CONSISTENT, TOO_WEAK, NO_PATTERN] = VERDICTS.keys();
 const UNIT = DATA.unit;
 const CLOSED_WORLD = new Set(DATA.closed_world);
 

@@ -4,12 +4,12 @@ const BINS = 20;
 const FIRST_LEADS = 5;
 
 function drawSpread() {
-  const bins = [CONSISTENT, PARTLY_CONSISTENT, NO_PATTERN].map(() => Array(BINS).fill(0));
+  const bins = [CONSISTENT, PARTLY_CONSISTENT, TOO_WEAK, NO_PATTERN].map(() => Array(BINS).fill(0));
   for (const { verdict, score } of scored) bins[verdict][Math.min(BINS - 1, Math.max(0, Math.floor(score * BINS)))]++;
   const range = (bin) => (bin ? `${decimal(bin / BINS)} to ` : "below ") + decimal((bin + 1) / BINS);
   const ends = { 0: "0 chance", 1: "perfect 1" };
   drawChart(byId("spread"), "A histogram of the class scores. The class table holds the same figures.", () => ({
-    color: ["--consistent", "--partly", "--none"].map((name) => colour(name.slice(2))),
+    color: [colour("consistent"), colour("partly"), "#8a6a1a", colour("none")],
     grid: { top: 26, left: 0, right: 4, bottom: 26 },
     tooltip: { trigger: "axis", confine: true },
     xAxis: [

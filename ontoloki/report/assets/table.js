@@ -48,7 +48,7 @@ function classRows(items) {
   ]);
   return table([...columns, ["Rule", "wide"]], items.map((item) => [
     named(item), count(item.members), scoreMeter(item.score), verdictBadge(item.verdict), item.warnings || "",
-    item.verdict < NO_PATTERN && el("span", { class: "gist" }, gist(item.detail.clauses)),
+    item.verdict < TOO_WEAK && el("span", { class: "gist" }, gist(item.detail.clauses)),
   ]));
 }
 
