@@ -76,6 +76,13 @@ _LOADING = (
     click.option(
         "--aspect", "aspects", multiple=True, metavar="P|F|C", help="Keep only these aspects."
     ),
+    click.option(
+        "--qualifier",
+        "qualifiers",
+        multiple=True,
+        metavar="NAME",
+        help="Count contributes_to, colocalizes_with or acts_upstream_of as a membership; or all.",
+    ),
     click.option("--reason", is_flag=True, default=None, help="Run HermiT first. Needs Java."),
 )
 

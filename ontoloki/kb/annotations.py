@@ -1,4 +1,4 @@
-"""Decide which rows of GAF and GPAD files are memberships, and account for the others."""
+"""Decide which annotations are memberships, and account for the others."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -7,10 +7,13 @@ import numpy as np
 
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.settings import LoadSettings
+from ontoloki.base.vocabulary import OBO, PART_OF
 from ontoloki.kb.graph import Flags, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.notices import Notices
-from ontoloki.kb.relations import Numbers, distinct
+from ontoloki.kb.relations import Numbers, distinct, relation
+from ontoloki.kb.taxonomy import row_of
+from ontoloki.read.annotations.relations import NAMESPACES, RELATIONS
 from ontoloki.read.statements import Annotations
 
 _EVIDENCE_GROUPS = {
@@ -22,9 +25,19 @@ _EVIDENCE_GROUPS = {
     "CURATOR": ("IC", "ND"),
     "AUTOMATIC": ("IEA",),
 }
-_ASPECTS = {"biological_process": "P", "molecular_function": "F", "cellular_component": "C"}
+_INDIRECT = (
+    *("contributes_to", "colocalizes_with", "acts_upstream_of"),
+    *("acts_upstream_of_positive_effect", "acts_upstream_of_negative_effect"),
+)
+"""Relations by which a gene product neither does a thing, nor takes part in it, nor lies there."""
+_NARROW = (
+    "is_active_in",
+    *("acts_upstream_of_or_within_positive_effect", "acts_upstream_of_or_within_negative_effect"),
+)
+"""To deny one of these leaves the membership open."""
+_COMPLEX = OBO + "GO_0032991"
 _ASPECT_NAMES = {
-    **{namespace.upper(): (aspect,) for namespace, aspect in _ASPECTS.items()},
+    **{namespace.upper(): (aspect,) for namespace, aspect in NAMESPACES.items()},
     **{"BP": ("P",), "MF": ("F",), "CC": ("C",)},
 }
 
@@ -37,7 +50,7 @@ class Kept:
     states: Flags
     denies: Flags
     is_set_aside: Flags
-    """Whether it would state one, but for its evidence code."""
+    """Whether it does neither, for its evidence code, its relation or being about one form."""
 
 
 def filter_annotations(
@@ -74,11 +87,14 @@ def filter_annotations(
     codes.update(graph.texts(distinct(rows.evidence)))
     wanted = _chosen(settings.evidence_codes, codes, _EVIDENCE_GROUPS, "evidence code")
     barred = _chosen(settings.exclude_evidence_codes, codes, _EVIDENCE_GROUPS, "evidence code")
-    aspects = _chosen(settings.aspects, set(_ASPECTS.values()), _ASPECT_NAMES, "aspect")
-    if (wanted or barred or aspects) and not len(classes):
-        notices.say("No annotation file was given, so evidence codes and aspects filter nothing.")
+    aspects = _chosen(settings.aspects, set(NAMESPACES.values()), _ASPECT_NAMES, "aspect")
+    relations = {name.upper() for name in RELATIONS}
+    asked = _chosen(settings.qualifiers, relations, {"ALL": tuple(relations)}, "qualifier")
+    if (wanted or barred or aspects or asked) and not len(classes):
+        notices.say("No annotation file was given, so the options for annotations do nothing.")
 
-    skip(is_one_of(rows.evidence, ["ND"]), "annotations with the evidence code ND (no data)")
+    if "ND" not in _words(settings.evidence_codes):
+        skip(is_one_of(rows.evidence, ["ND"]), "annotations with the evidence code ND (no data)")
     is_filtered = np.zeros(len(classes), dtype=bool)
     if wanted or barred:
         is_filtered = kept & ~is_one_of(rows.evidence, (wanted or codes) - barred)
@@ -86,23 +102,47 @@ def filter_annotations(
     skip(unknown, "annotations to terms that the ontology does not have", with_examples=True)
     skip(classes < 0, "annotations to obsolete terms with no one replacement", with_examples=True)
     if aspects and len(classes):
-        # GPAD has no column for the aspect, so there the namespace of the term decides.
-        by_class = np.array(
-            [_ASPECTS.get(tag) in aspects for tag in hierarchy.namespaces] + [False]
-        )
-        unstated = is_one_of(rows.aspect, [""])
-        fits = np.where(unstated, by_class[classes], is_one_of(rows.aspect, aspects))
+        by_class = [NAMESPACES.get(tag, "") for tag in hierarchy.namespaces]
+        known = np.array([*by_class, ""])[classes]
+        fits = np.where(known == "", is_one_of(rows.aspect, aspects), np.isin(known, [*aspects]))
         skip(~fits, "annotations left out by their aspect")
 
     moved = kept & retired
     message = "annotations moved from an alternative or obsolete identifier to its replacement"
     notices.count("remapped", np.count_nonzero(moved), message, terms_of(moved))
-    denies = (kept | is_filtered) & rows.negated
+
+    def related_by(*names: str) -> Flags:
+        return graph.flags(graph.find(RELATIONS[name] for name in names))[rows.relation]
+
+    is_in_play = (kept | is_filtered) & (classes >= 0)
+    leaves_open = rows.of_one_form | related_by(*_INDIRECT, *_NARROW)
+    upstream = kept & ~rows.negated & related_by("acts_upstream_of_or_within")
+    leaves_open |= _beside(rows.negated & related_by("involved_in"), upstream, rows, hierarchy)
+    denies = is_in_play & rows.negated & ~leaves_open
     skip(denies, "NOT annotations, which deny a membership")
+    skip(rows.negated, "negations of one relation or form only, which leave the membership open")
+    for name in _INDIRECT:
+        if name.upper() not in asked:
+            skip(related_by(name), f"{name} annotations, which are not members (see --qualifier)")
     if len(classes) and not kept.any():
         reasons = (n.text for n in notices.found if "annotations" in n.message)
         raise InputError(f"no annotation is left to use: {'; '.join(reasons)}")
-    return Kept(classes=classes, states=kept, denies=denies, is_set_aside=is_filtered & ~denies)
+    return Kept(
+        classes=classes, states=kept, denies=denies, is_set_aside=is_in_play & ~kept & ~denies
+    )
+
+
+def _beside(chosen: Flags, others: Flags, rows: Annotations, hierarchy: Hierarchy) -> Flags:
+    """Those chosen rows whose instance one of the others puts in the same class."""
+    classes = hierarchy.class_of[rows.term]
+    found = np.zeros(len(classes), dtype=bool)
+    chosen = chosen & (classes >= 0)
+    if chosen.any() and (others := others & np.isin(rows.instance, rows.instance[chosen])).any():
+        taxonomy = hierarchy.passing_up_part_of(classes[others])
+        shape = len(hierarchy.class_of), len(taxonomy)
+        members = relation(rows.instance[others], classes[others], shape) @ taxonomy.ancestors
+        found[chosen] = members[rows.instance[chosen], classes[chosen]]
+    return found
 
 
 def usual_relations(
@@ -113,17 +153,24 @@ def usual_relations(
     found, counts = np.unique(keys, return_counts=True)
     trees, iris = (found // len(graph)).tolist(), graph.texts(found % len(graph))
     usual = {tree: iri for _, iri, tree in sorted(zip(counts.tolist(), iris, trees, strict=True))}
-    return {i: usual[tree] for i, tree in enumerate(hierarchy.trees.tolist()) if tree in usual}
+    by_class = {i: usual[tree] for i, tree in enumerate(hierarchy.trees.tolist()) if tree in usual}
+    if (top := hierarchy.taxonomy.numbers.get(_COMPLEX, -1)) in by_class:
+        by_class |= dict.fromkeys(row_of(hierarchy.taxonomy.descendants, top).tolist(), PART_OF)
+    return by_class
 
 
 def _chosen(
     given: Collection[str], known: set[str], groups: Mapping[str, tuple[str, ...]], kind: str
 ) -> set[str]:
     chosen: set[str] = set()
-    for word in (word.strip() for words in given for word in words.split(",")):
-        name = word.upper().replace(" ", "_")
+    for name, word in _words(given).items():
         if name not in known and name not in groups:
             choices = ", ".join([*sorted(known - {""}), *map(str.lower, groups)])
             raise SettingsError(f"no {kind} named {word!r}; choose from {choices}")
         chosen.update(groups.get(name, (name,)))
     return chosen
+
+
+def _words(given: Collection[str]) -> dict[str, str]:
+    words = (word.strip() for words in given for word in words.split(","))
+    return {word.upper().replace(" ", "_"): word for word in words}

@@ -35,6 +35,10 @@ class Provenance:
     classes: Numbers
     instances: Numbers
     """The class and the instance of each annotation."""
+    codes: tuple[str, ...]
+    """The evidence codes in use, in order. The empty one stands for a row that gives none."""
+    evidence: Numbers
+    """For each annotation, the position of its code among those."""
 
     def citing(self, accessions: Iterable[str], classes: Numbers) -> Numbers:
         """The instances that were annotated to one of these classes from one of these."""
@@ -78,7 +82,8 @@ def read_provenance(
     in_cells = relation(cited, citing, (len(numbers), len(cells)))
     in_rows = relation(cell_of, np.arange(len(cell_of)), (len(cells), len(cell_of)))
 
-    codes = distinct(rows.evidence)
+    codes = distinct(rows.evidence[kept])
+    codes = codes[np.argsort(graph.texts(codes))]
     is_prediction = graph.flags(codes[np.isin(graph.texts(codes), _PREDICTIONS)])
     predicted = is_prediction[rows.evidence[kept]]
     candidates = distinct(cell_of[predicted])
@@ -98,4 +103,6 @@ def read_provenance(
         citations=in_cells @ in_rows,
         classes=classes,
         instances=instances,
+        codes=tuple(graph.texts(codes)),
+        evidence=graph.positions(codes)[rows.evidence[kept]],
     )

@@ -131,7 +131,7 @@ class Collector:
         names = [column.name for column in fields(Annotations)]
         blocks = zip(np.empty((len(names), 0), np.int32), *self.annotations, strict=True)
         columns: dict[str, Any] = dict(zip(names, map(np.concatenate, blocks), strict=True))
-        columns["negated"] = columns["negated"].astype(bool)
+        columns |= {name: columns[name].astype(bool) for name in ("negated", "of_one_form")}
         subjects, predicates, objects = self.rows().T.copy()
         del self.triples
         return Statements(

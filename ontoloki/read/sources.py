@@ -15,7 +15,7 @@ from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.vocabulary import OWL, TYPE, Literal
-from ontoloki.read.annotations.gene_ontology import read_annotations
+from ontoloki.read.annotations.gene_ontology import read_annotations, read_products
 from ontoloki.read.catalogs import CATALOG_NAME, Catalog, locate, read_catalog
 from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.curies import Curies
@@ -93,17 +93,21 @@ class _Reading:
         for file in self._obo_files:
             file.read_relations()
         inputs = [self._inputs[key] for key in sorted(self._inputs)]
-        files = [
-            (n, i.content, i.tally) for n, i in enumerate(inputs) if isinstance(i.content, Path)
-        ]
-        for _, path, tally in files:
-            if tally.format == "OBO Graphs":
-                read_obographs(path, into, tally)
-        curies = Curies(into)
-        for position, path, tally in files:
-            if tally.format.startswith(("GAF", "GPAD", "GPI")):
-                read_annotations(path, into, tally, curies, position)
-        if tables := [(path, tally) for _, path, tally in files if tally.format == "table"]:
+        files = [(one.content, one.tally) for one in inputs if isinstance(one.content, Path)]
+
+        def having(*formats: str) -> list[tuple[Path, Tally]]:
+            return [(path, tally) for path, tally in files if tally.format.startswith(formats)]
+
+        for path, tally in having("OBO Graphs"):
+            start = len(into.triples)
+            read_obographs(path, into, tally)
+            into.end_document(start)
+        curies, parents = Curies(into), {}
+        for path, tally in having("GPI"):
+            parents |= read_products(path, into, tally, curies)
+        for path, tally in having("GAF", "GPAD"):
+            read_annotations(path, into, tally, curies, parents)
+        if tables := having("table"):
             read_tables(tables, into, curies, must_join)
         return into.finish([one.tally.close() for one in inputs])
 

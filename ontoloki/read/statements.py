@@ -11,7 +11,7 @@ from ontoloki.base.vocabulary import Term
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Annotations:
-    """The rows of GAF and GPAD files, unfiltered, as parallel arrays of term numbers."""
+    """The rows of annotation files, unfiltered, as parallel arrays of term numbers."""
 
     instance: NDArray[np.int32]
     term: NDArray[np.int32]
@@ -24,8 +24,8 @@ class Annotations:
     """A literal: P, F, C, or empty where the file does not say."""
     inferred_from: NDArray[np.int32]
     """A literal: the with/from column as written."""
-    file: NDArray[np.int32]
-    """Not a term: the position in `Statements.files`."""
+    of_one_form: NDArray[np.bool_]
+    """Whether the row speaks only of one isoform of the gene product, or of one of its diseases."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -105,6 +105,7 @@ def _lifted_provenance(provenance: Provenance, kept: np.ndarray, lift: csr_array
         citations=provenance.citations[:, annotations],
         classes=classes,
         instances=provenance.instances[annotations],
+        evidence=provenance.evidence[annotations],
     )
 
 

@@ -142,3 +142,54 @@ def test_a_table_of_memberships_follows_an_alternative_identifier(tmp_path, show
     (tmp_path / "t.csv").write_text("instance,class\na,X:1\nb,X:9\n")
     kb = ontoloki.load(tmp_path / "x.obo", tmp_path / "t.csv")
     assert show(kb).members == {"X_1": {"a", "b"}}
+
+
+def test_indirect_relations_are_memberships_only_on_request(annotated):
+    rows = (
+        *(row("a", 3), row("b", 3, qualifier="colocalizes_with")),
+        *(row("a", 5, qualifier="contributes_to"), row("c", 4, qualifier="acts_upstream_of")),
+        row("d", 4, qualifier="acts_upstream_of_or_within"),
+    )
+    kb = annotated(*rows)
+    assert [kb.members[f"GO_{n}"] for n in (2, 4, 5)] == [{"a"}, {"d"}, set()]
+    assert kb.notice("contributes_to").count == kb.kb.set_aside.nnz == 1
+    assert annotated(*rows, qualifiers="colocalizes_with").instances == ["a", "b", "d"]
+    assert annotated(*rows, qualifiers="all").instances == ["a", "b", "c", "d"]
+
+
+def test_not_denies_only_its_own_relation_and_isoform(annotated):
+    isoform = row("a", 2, qualifier="NOT").replace("\t\n", "\tUniProtKB:a-2\n")
+    kb = annotated(
+        *(row("a", 3), isoform, row("a", 2, qualifier="NOT|colocalizes_with")),
+        *(row("a", 4, aspect="P"), row("a", 4, qualifier="NOT|involved_in")),
+        *(row("b", 3), row("b", 4, qualifier="NOT|involved_in")),
+    )
+    assert kb.denied == {("b", "GO_4")}
+    assert kb.notice("one relation").count == 3
+
+
+def test_nd_is_kept_when_it_is_named(annotated):
+    rows = row("a", 2), row("b", 1, "ND")
+    assert annotated(*rows, evidence_codes="IDA,ND").instances == ["a", "b"]
+
+
+def test_the_ontology_knows_the_aspect_better_than_the_row(annotated):
+    assert annotated(row("a", 5, aspect="C"), row("b", 2, aspect="F"), aspects="F").instances == [
+        "a"
+    ]
+
+
+def test_a_row_with_no_relation_takes_that_of_the_gpad_specification(annotated):
+    ontology = ONTOLOGY + "\n[Term]\nid: GO:0032991\nis_a: GO:1\n"
+    kb = annotated(row("a", "0032991"), row("a", 4, aspect="P"), ontology=ontology)
+    relations = {kb.classes[n]: iri.removeprefix(OBO) for n, iri in kb.kb.relations.items()}
+    expected = {"GO_0032991": "BFO_0000050", "GO_2": "RO_0001025", "GO_4": "RO_0002264"}
+    assert expected.items() <= relations.items()
+
+
+def test_each_membership_keeps_its_evidence_code(annotated):
+    kb = annotated(row("b", 2, "TAS"), row("a", 3, "IEA"), row("a", 1, "ND"))
+    found = kb.kb.provenance
+    rows = zip(found.instances, found.classes, found.evidence, strict=True)
+    stated = {(kb.nodes[i], kb.classes[c], found.codes[e]) for i, c, e in rows}
+    assert stated == {("b", "GO_2", "TAS"), ("a", "GO_3", "IEA")}

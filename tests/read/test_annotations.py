@@ -1,10 +1,11 @@
 import gzip
+import re
 from collections import Counter
 
 import pytest
 
 from ontoloki.base.errors import InputError
-from ontoloki.base.vocabulary import LABEL, OBO, Literal
+from ontoloki.base.vocabulary import LABEL, OBO, OBO_IN_OWL, Literal
 from ontoloki.read.sources import read_sources
 
 PROTEIN = "http://purl.uniprot.org/uniprot/P1"
@@ -94,3 +95,29 @@ def test_a_real_file_has_the_codes_that_a_plain_count_finds(data):
         cells = [line.split("\t") for line in file if line[0] != "!"]
     expected = Counter(("NOT" in row[3], row[6], row[8]) for row in cells)
     assert Counter(row[3:6] for row in rows(path)) == expected
+
+
+def gpad_row(product, evidence="ECO:0000314"):
+    return f"{product}\t\tRO:0001025\tGO:0005634\tPMID:1\t{evidence}\t\t\t2020-01-01\tX\t\t\n"
+
+
+def test_names_and_synonyms_are_texts(save, triples):
+    found = triples(save("a.gaf", gaf_row().replace("name\t", "name\tABC1|XYZ")))
+    assert (PROTEIN, OBO_IN_OWL + "hasExactSynonym", Literal('"odd" name')) in found
+    assert (PROTEIN, OBO_IN_OWL + "hasRelatedSynonym", Literal("XYZ")) in found
+
+
+def test_isoforms_in_gpad_are_their_gene_product(save):
+    products = ("UniProtKB:P1", "UniProtKB:P1-2", "UniProtKB:P1:PRO_0001", "PR:7")
+    gpad = save("a.gpad", "!gpad-version: 2.0\n" + "".join(map(gpad_row, products)))
+    gpi = save("a.gpi", "!gpi-version: 2.0\nPR:7\tA\ta\t\tPR:1\tNCBITaxon:1\t\tUniProtKB:P1\n")
+    assert [row[0] for row in rows(gpad, gpi)] == [PROTEIN] * 4
+
+
+def test_eco_terms_have_the_codes_that_eco_gives_them(save, data):
+    stanzas = (data / "formats/eco.obo").read_text(encoding="utf-8").split("[Term]\nid: ")[1:]
+    stated = {s[:11]: re.findall(r'ECO:9000002 "(\w+)"', s) for s in stanzas if s[:4] == "ECO:"}
+    codes = {term: found[-1] for term, found in stated.items() if found}
+    gpad = save("a.gpad", "".join(gpad_row("UniProtKB:P1", term) for term in codes))
+    assert len(codes) > 1400
+    assert [row[4] for row in rows(gpad)] == list(codes.values())

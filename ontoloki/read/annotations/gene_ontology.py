@@ -2,64 +2,31 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontoloki.base.errors import InputError
 from ontoloki.base.memo import Memo
-from ontoloki.base.vocabulary import LABEL, OBO, PART_OF, Literal
+from ontoloki.base.vocabulary import LABEL, Literal
+from ontoloki.read.annotations.evidence import evidence_code
+from ontoloki.read.annotations.relations import ANNOTATED_TO, ASPECTS, DEFAULTS, Qualifiers
 from ontoloki.read.collector import Collector, Tally, numbering, plain_literal
 from ontoloki.read.curies import IDENTIFIER, Curies
+from ontoloki.read.obo.tags import SYNONYMS
 from ontoloki.read.tables.records import Record, sheets_of
 from ontoloki.read.tables.rows import tidy
 
-RELATIONS = {
-    "enables": OBO + "RO_0002327",
-    "contributes_to": OBO + "RO_0002326",
-    "involved_in": OBO + "RO_0002331",
-    "acts_upstream_of": OBO + "RO_0002263",
-    "acts_upstream_of_positive_effect": OBO + "RO_0004034",
-    "acts_upstream_of_negative_effect": OBO + "RO_0004035",
-    "acts_upstream_of_or_within": OBO + "RO_0002264",
-    "acts_upstream_of_or_within_positive_effect": OBO + "RO_0004032",
-    "acts_upstream_of_or_within_negative_effect": OBO + "RO_0004033",
-    "located_in": OBO + "RO_0001025",
-    "is_active_in": OBO + "RO_0002432",
-    "colocalizes_with": OBO + "RO_0002325",
-    "part_of": PART_OF,
-}
-_RELATION_NAMES = {iri: name for name, iri in RELATIONS.items()}
-_DEFAULT_RELATIONS = {"F": "enables", "P": "involved_in", "C": "located_in"}
-_ASPECTS = dict.fromkeys(RELATIONS, "P") | {
-    **dict.fromkeys(("enables", "contributes_to"), "F"),
-    **dict.fromkeys(("located_in", "is_active_in", "colocalizes_with", "part_of"), "C"),
-}
-_ANNOTATED_TO = "urn:ontoloki:annotated_to"
-
-# The ECO terms that GO's codes stand for, and the kinds of IEA that its pipelines write.
-_CODES = {
-    f"ECO:{number:07}": code
-    for code, numbers in {
-        **{"EXP": [269], "IDA": [314], "IPI": [353], "IMP": [315], "IGI": [316], "IEP": [270]},
-        **{"HTP": [6056], "HDA": [7005], "HMP": [7001], "HGI": [7003], "HEP": [7007]},
-        **{"IBA": [318], "IBD": [319], "IKR": [320], "IRD": [321], "ISS": [250], "ISO": [266]},
-        **{"ISA": [247], "ISM": [255], "IGC": [317], "RCA": [245], "TAS": [304], "NAS": [303]},
-        **{
-            "IC": [305],
-            "ND": [307],
-            "IEA": [501, 203, 249, 256, 259, 265, 322, 323, 363, 366, 7669],
-        },
-    }.items()
-    for number in numbers
-}
 _VERSION = re.compile(r"!\s*(gaf|gpa|gpad|gpi)-version:\s*([\d.]*\d)", re.I)
 _DATE = re.compile(r"!\s*(?:date-generated|generated|date)\s*:\s*(\d[\d/-]+)", re.I)
 _STATED_CODE = re.compile(r"go_evidence=(\w+)")
+_UNIPROT_FORM = re.compile(r"(/uniprot/\w+)(?:-\d+|[-:](?:PRO|VAR)_\d+)$")
+_FULL_NAME, _SYNONYM = SYNONYMS["EXACT"], SYNONYMS["RELATED"]
 _SAMPLE = 2000
 _BATCH = 200
 
@@ -67,9 +34,9 @@ _BATCH = 200
 class _Layout(NamedTuple):
     least_columns: int
     product: Callable[[list[str]], tuple[str, ...]]
-    """Database, identifier and symbol."""
+    """Database and identifier; then symbol, name and synonyms, if the format has them."""
     qualifier: Callable[[list[str]], tuple[str, ...]]
-    """The words of the qualifier, and the aspect."""
+    """The words of the qualifier, the aspect, and the isoform."""
     term: Callable[[list[str]], str]
     evidence: Callable[[list[str]], str]
     source: Callable[[list[str]], str]
@@ -80,10 +47,19 @@ def _gpad_evidence(cells: list[str]) -> str:
     return stated[1] if stated else cells[5]
 
 
-_GAF = _Layout(15, itemgetter(0, 1, 2), itemgetter(3, 8), *map(itemgetter, (4, 6, 7)))
+def _gaf_product(cells: list[str]) -> tuple[str, ...]:
+    return _NAMED(cells) if len(cells) > 10 else (*cells[:3], "", "")
+
+
+def _gaf_qualifier(cells: list[str]) -> tuple[str, ...]:
+    return cells[3], cells[8], cells[16] if len(cells) > 16 else ""
+
+
+_NAMED = itemgetter(0, 1, 2, 9, 10)
+_GAF = _Layout(15, _gaf_product, _gaf_qualifier, *map(itemgetter, (4, 6, 7)))
 _GPAD_REST = itemgetter(3), _gpad_evidence, itemgetter(6)
-_GPAD_1 = _Layout(10, lambda c: (c[0], c[1], ""), lambda c: (c[2], ""), *_GPAD_REST)
-_GPAD_2 = _Layout(10, lambda c: ("", c[0], ""), lambda c: (f"{c[1]}|{c[2]}", ""), *_GPAD_REST)
+_GPAD_1 = _Layout(10, itemgetter(0, 1), lambda c: (c[2], "", ""), *_GPAD_REST)
+_GPAD_2 = _Layout(10, lambda c: ("", c[0]), lambda c: (f"{c[1]}|{c[2]}", "", ""), *_GPAD_REST)
 
 
 def annotation_format(path: Path) -> str | None:
@@ -102,10 +78,9 @@ def annotation_format(path: Path) -> str | None:
 
 
 def read_annotations(
-    path: Path, into: Collector, tally: Tally, curies: Curies, position: int
+    path: Path, into: Collector, tally: Tally, curies: Curies, parents: Mapping[str, str]
 ) -> None:
-    if tally.format.startswith("GPI"):
-        return _read_symbols(path, into, tally, curies)
+    """`parents` has the gene product that each isoform is of, as far as GPI files say."""
     layout, least, records = _find_start(path, tally)
     meanings = _Meanings(into, tally, curies)
     products, terms, codes = Memo(meanings.product), Memo(meanings.term), Memo(meanings.evidence)
@@ -132,14 +107,20 @@ def read_annotations(
                 except ValueError as error:
                     raise InputError(f"not valid {tally.format}: {error}", path, line) from None
     product, kind, term, code, source = map(np.asarray, columns)
-    relation, negated, aspect = (part[kind] for part in np.array(list(qualifiers), np.int32).T)
-    file = np.full_like(term, position)
-    into.annotations.append((product, term, relation, negated, code, aspect, source, file))
-    tally.read = {"annotations": len(term), "gene products": len(set(products.values()))}
+    relation, negated, aspect, of_form = np.array(list(qualifiers), np.int32).T[:, kind]
+    if layout is not _GAF:
+        whole = meanings.wholes(products.values(), parents)[product]
+        product, of_form = whole, whole != product
+        tally.note(
+            "remapped",
+            "annotations of an isoform, given to its gene product",
+            count=int(of_form.sum()),
+        )
+    into.annotations.append((product, term, relation, negated, code, aspect, source, of_form))
+    tally.read = {"annotations": len(term), "gene products": len(np.unique(product))}
     for eco in sorted(meanings.unmapped):
         count = int(np.count_nonzero(code == into.numbers[Literal(eco)]))
         tally.note("info", "annotations whose ECO term has no GO evidence code", eco, count=count)
-    return None
 
 
 def _records(path: Path) -> Iterator[Record]:
@@ -189,17 +170,36 @@ class _Meanings:
 
     def __init__(self, into: Collector, tally: Tally, curies: Curies) -> None:
         self._into, self._tally, self._curies = into, tally, curies
+        self._qualifiers = Qualifiers(into, tally, curies)
         self.unmapped: set[str] = set()
 
-    def product(self, cells: tuple[str, ...]) -> int:
-        database, name, symbol = map(tidy, cells)
+    def identifier(self, database: str, name: str) -> str:
+        database, name = tidy(database), tidy(name)
         curie = f"{database}:{name}" if database else name
         if not name or ":" not in curie or curie[0] in "!#":
             raise ValueError("the row names no gene product")
-        iri = self._curies.expand(curie)
-        if symbol:
-            self._into.add(iri, LABEL, Literal(symbol))
+        return self._curies.expand(curie)
+
+    def product(self, cells: tuple[str, ...]) -> int:
+        iri = self.identifier(*cells[:2])
+        if not cells[2:]:
+            return self._into.numbers[iri]
+        symbol, name, synonyms = map(tidy, cells[2:])
+        texts = [(LABEL, symbol), (_FULL_NAME, name)]
+        texts += [(_SYNONYM, word.strip()) for word in synonyms.split("|") if word != symbol]
+        for predicate, text in texts:
+            if text:
+                self._into.add(iri, predicate, plain_literal(text))
         return self._into.numbers[iri]
+
+    def wholes(self, products: Iterable[int], parents: Mapping[str, str]) -> NDArray[np.int32]:
+        """By term: the gene product that it is an isoform or a chain of, or else itself."""
+        numbers = self._into.numbers
+        terms, wholes = list(numbers), np.arange(len(numbers), dtype=np.int32)
+        for product in products:
+            iri = str(terms[product])
+            wholes[product] = numbers[parents.get(iri) or _UNIPROT_FORM.sub(r"\1", iri)]
+        return wholes
 
     def term(self, cell: str) -> int:
         if not IDENTIFIER.fullmatch(cell.strip()):
@@ -207,51 +207,42 @@ class _Meanings:
         return self._into.numbers[self._curies.expand(cell.strip())]
 
     def evidence(self, cell: str) -> int:
-        code = cell.strip().upper()
-        if (code := _CODES.get(code, code)).startswith("ECO:"):
+        if (code := evidence_code(cell)).startswith("ECO:"):
             self.unmapped.add(code)
         return self._into.numbers[Literal(code)]
 
-    def qualifier(self, cells: tuple[str, ...]) -> tuple[int, bool, int]:
-        """The relation, whether it is negated, and the aspect."""
-        words = re.findall(r"[\w:]+", cells[0])
-        stated = [word for word in words if word.lower() != "not"]
-        name = "_".join(stated).lower()
-        if stated and IDENTIFIER.fullmatch(stated[0]):
-            relation = self._curies.expand(stated[0].upper())
-            name = _RELATION_NAMES.get(relation, "")
-        else:
-            name = (
-                name
-                if name in RELATIONS
-                else next((w.lower() for w in stated if w.lower() in RELATIONS), name)
-            )
-            if name.startswith("not_"):
-                return self.qualifier(("NOT|" + name[4:], cells[1]))
-            if name and name not in RELATIONS:
-                self._tally.note("remapped", "unknown qualifiers, read as plain annotations", name)
-            name = (
-                name if name in RELATIONS else _DEFAULT_RELATIONS.get(cells[1].strip().upper(), "")
-            )
-            relation = RELATIONS.get(name, _ANNOTATED_TO)
-        aspect = cells[1].strip().upper() or _ASPECTS.get(name, "")
+    def qualifier(self, cells: tuple[str, ...]) -> tuple[int, bool, int, bool]:
+        """The relation, whether it is negated, the aspect, and whether it is of one isoform."""
+        aspect = cells[1].strip().upper()
         if len(aspect) > 1:
             raise ValueError(f"expected the aspect P, F or C, found {cells[1][:60]!r}")
-        if name:
-            self._into.fallback_labels[relation] = name.replace("_", " ")
-        numbers = self._into.numbers
-        return numbers[relation], len(stated) < len(words), numbers[Literal(aspect)]
+        relation, is_negated = self._qualifiers.read(cells[0], DEFAULTS.get(aspect, ANNOTATED_TO))
+        numbers, aspect = self._into.numbers, aspect or ASPECTS.get(relation, "")
+        return numbers[relation], is_negated, numbers[Literal(aspect)], bool(cells[2].strip())
 
 
-def _read_symbols(path: Path, into: Collector, tally: Tally, curies: Curies) -> None:
-    """A GPI file, which holds the symbols that GPAD lacks."""
-    products = Memo(_Meanings(into, tally, curies).product)
+def read_products(path: Path, into: Collector, tally: Tally, curies: Curies) -> dict[str, str]:
+    """Read the names in a GPI file, which GPAD lacks. Return the product that each form is of."""
+    meanings, rows, parents = _Meanings(into, tally, curies), {}, {}
     for line, cells in _records(path):
         if _has_content(cells):
+            # Version 2.0 joins the first two columns, and adds one for the gene.
+            is_new = ":" in cells[0]
+            cells = [*[""] * is_new, *cells, *[""] * 9]
             try:
-                products[("", *cells[:2]) if ":" in cells[0] else tuple(cells[:3])]
-            except ValueError:
-                raise InputError(
-                    "not valid GPI: the row names no gene product", path, line
-                ) from None
-    tally.read = {"gene products": len(products)}
+                iri = meanings.identifier(*cells[:2])
+            except ValueError as error:
+                raise InputError(f"not valid GPI: {error}", path, line) from None
+            rows[iri] = cells[:5], cells[7 + is_new].strip(), cells[7].strip()
+    for iri, (names, parent, gene) in rows.items():
+        wholes = [
+            curies.expand(w) if IDENTIFIER.fullmatch(w) and "|" not in w else iri
+            for w in (parent, gene)
+        ]
+        whole = wholes[0] if wholes[0] != iri or wholes[1] not in rows else wholes[1]
+        if whole == iri:
+            meanings.product(tuple(names))
+        else:
+            parents[iri] = whole
+    tally.read = {"gene products": len(rows)}
+    return {form: parents.get(whole, whole) for form, whole in parents.items()}
