@@ -1,6 +1,6 @@
 """OWL class expressions as frozen values, which also serialise as tagged JSON trees."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -106,6 +106,20 @@ def canonical(expression: Expression) -> Expression:
             return Not(canonical(operand))
         case Some(property, filler, inverse, at_least):
             return Some(property, canonical(filler), inverse, at_least)
+    return expression
+
+
+def substituted(expression: Expression, classes: Mapping[Named, Named]) -> Expression:
+    """With each of these classes replaced, wherever it occurs."""
+    match expression:
+        case Named():
+            return classes.get(expression, expression)
+        case Some(property, filler, inverse, at_least):
+            return Some(property, substituted(filler, classes), inverse, at_least)
+        case And(operands) | Or(operands):
+            return type(expression)(tuple(substituted(part, classes) for part in operands))
+        case Not(operand):
+            return Not(substituted(operand, classes))
     return expression
 
 

@@ -17,6 +17,7 @@ from ontoloki.results.records import (
     ClassResult,
     Equivalence,
     LevelScore,
+    Pattern,
     Proposal,
     Summary,
     Suspect,
@@ -45,6 +46,8 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     suspects: tuple[Suspect, ...]
     proposals: tuple[Proposal, ...] = ()
     """The most confident first."""
+    patterns: tuple[Pattern, ...] = ()
+    """The most used first."""
     parents: dict[str, tuple[str, ...]]
     """For each class that has any, in scope or not, the classes that its members pass up to."""
     stated: dict[str, tuple[str, ...]] = {}

@@ -74,6 +74,7 @@ class Caveat(_Record, frozen=True, kw_only=True):
         "members_from_definition",
         "definition_agrees",
         "definition_differs",
+        "name_disagrees",
         "same_members",
         "confusable_siblings",
     ]
@@ -214,6 +215,21 @@ class Withheld(_Record, frozen=True, kw_only=True):
     left: Expression
     right: Expression
     harm: str
+
+
+class Pattern(_Record, frozen=True, kw_only=True):
+    """A way in which names and definitions go together."""
+
+    label: str
+    """How its classes are named, with each variable in braces: `regulation of {filler}`."""
+    tree: Expression
+    """The definition, in which the variable `filler` is the class `?filler`."""
+    variables: dict[str, str]
+    """For each, the lowest class above all its values."""
+    defined: dict[str, tuple[str, ...]] = {}
+    """The classes that are defined in this way, each with its values of the variables."""
+    proposed: dict[str, tuple[str, ...]] = {}
+    """The same for the classes with such a definition among the proposals."""
 
 
 class Summary(_Record, frozen=True, kw_only=True):

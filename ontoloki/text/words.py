@@ -15,10 +15,15 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+def unhumped(name: str) -> str:
+    """With a space between the words of `SoccerPlayer`, and none in `mRNA`."""
+    return _HUMP.sub(" ", name)
+
+
 def spoken(iri: str) -> str:
     """The local name as words: `SoccerPlayer` and `soccer_player` are both two.
 
     A word with a digit is left out, since a serial number tells only when a thing was entered.
     """
-    words = _HUMP.sub(" ", unquote(local_name(iri))).replace("_", " ")
+    words = unhumped(unquote(local_name(iri))).replace("_", " ")
     return " ".join(_SERIAL.sub("", words).split())
