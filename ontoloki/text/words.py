@@ -20,6 +20,11 @@ def unhumped(name: str) -> str:
     return _HUMP.sub(" ", name)
 
 
+def word_places(text: str) -> list[tuple[int, int]]:
+    """Where each word starts and ends."""
+    return [word.span() for word in _WORD.finditer(text)]
+
+
 def spoken(iri: str) -> str:
     """The local name as words: `SoccerPlayer` and `soccer_player` are both two.
 
