@@ -196,7 +196,7 @@ def test_an_interrupt_stops_the_threads_and_leaves_earlier_output(turtle_file, t
 
 
 def test_the_exceptions_to_a_rule_are_named(turtle_file):
-    odd = ":sloth a :Bat ; :moves :walking . :glider a :Cat ; :moves :flying ."
+    odd = ":sloth a :Bat ; :moves :walking . :glider a :Cat ; :moves :flying ; :cover :fur ."
     results = ontoloki.evaluate(turtle_file(zoo() + odd))
 
     bat, label = results["Bat"], results.names.label
