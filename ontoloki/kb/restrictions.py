@@ -43,6 +43,8 @@ class Closure:
     roles: list[Role]
     role_of: Numbers
     filler_of: Numbers
+    own: csr_array
+    """Classes by columns: what follows from a class's own axioms, whatever its ancestors have."""
     held: csr_array
     """Classes by columns: from how many classes, itself and its ancestors, a class has each."""
     chains_followed: bool
@@ -98,6 +100,7 @@ class Restrictions:
             roles=roles,
             role_of=np.repeat(np.arange(len(roles), dtype=np.int32), list(map(len, fillers))),
             filler_of=np.concatenate([empty.indices, *fillers]),
+            own=own,
             held=tidy(self.taxonomy.ancestors @ own.astype(np.int32)),
             chains_followed=chains_followed,
         )
