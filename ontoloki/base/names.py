@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -45,8 +45,15 @@ def local_name(iri: str) -> str:
 class Names:
     """The labels and prefixes of one knowledge base."""
 
-    def __init__(self, labels: Mapping[str, str], prefixes: Mapping[str, str]) -> None:
-        self.labels = labels
+    def __init__(
+        self,
+        labels: Mapping[str, str],
+        prefixes: Mapping[str, str],
+        *,
+        classes: Container[str] = (),
+        properties: Container[str] = (),
+    ) -> None:
+        self.labels, self._classes, self._properties = labels, classes, properties
         self.prefixes = WELL_KNOWN_PREFIXES | dict(prefixes)
         self._curies: dict[str, str] = {}
 
@@ -78,9 +85,13 @@ class Names:
         return self.curie(iri) if _OBO_IRI.fullmatch(iri) else local_name(iri)
 
     def distinct_label(self, iri: str) -> str:
-        """The label, unless something else has it too; then the CURIE."""
+        """The label, unless something else of its kind has it too; then the CURIE.
+
+        In a rule, position tells a class from a property, and either from an individual.
+        """
         label = self.label(iri)
-        return self.curie(iri) if self._label_counts[label] > (iri in self.labels) else label
+        namesakes = self._label_counts[self._kind(iri)][label]
+        return self.curie(iri) if namesakes > (iri in self.labels) else label
 
     def describe(self, iri: str) -> str:
         """Label and CURIE together, as in messages: ``nucleus (GO:0005634)``."""
@@ -101,8 +112,16 @@ class Names:
         return sorted(named, key=lambda item: (-len(item[1]), item[0]))
 
     @cached_property
-    def _label_counts(self) -> Counter[str]:
-        return Counter(self.labels.values())
+    def _label_counts(self) -> dict[str, Counter[str]]:
+        labels: dict[str, list[str]] = {"class": [], "property": [], "other": []}
+        for iri, label in self.labels.items():
+            labels[self._kind(iri)].append(label)
+        return {kind: Counter(listed) for kind, listed in labels.items()}
+
+    def _kind(self, iri: str) -> str:
+        return (
+            "class" if iri in self._classes else "property" if iri in self._properties else "other"
+        )
 
 
 class Resolver:

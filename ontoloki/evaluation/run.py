@@ -14,6 +14,7 @@ from ontoloki.base.errors import NothingToScoreError
 from ontoloki.base.outline import one_line
 from ontoloki.base.settings import Settings
 from ontoloki.base.wording import counted
+from ontoloki.evaluation.bounds import within_bound
 from ontoloki.evaluation.reasoned import with_reasoning
 from ontoloki.evaluation.records import ScoredClass, Unscored
 from ontoloki.evaluation.roles import role_fields
@@ -27,6 +28,7 @@ from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult, LevelScore, Summary, Verdict
 from ontoloki.scaling.levels import class_layers
 from ontoloki.scoring.confusable import confusable_caveats
+from ontoloki.scoring.missing_links import missing_link_caveats
 from ontoloki.semantic.similar import most_similar
 from ontoloki.suspects import rank
 from ontoloki.suspects.audit import UNJUDGED, Audit
@@ -62,7 +64,7 @@ def evaluate_kb(
     scored = [outcome for outcome in outcomes if isinstance(outcome, ScoredClass)]
     if scored:
         results |= _concluded(kb, scored, evidence)
-    classes = tuple(results[target] for target in targets)
+    classes, bounded = within_bound(kb, [results[target] for target in targets])
 
     significant = {outcome.target for outcome in scored if results[outcome.target].significant}
     examinations = [outcome.examination for outcome in scored if outcome.examination]
@@ -85,7 +87,7 @@ def evaluate_kb(
     retired = {**kb.obsolete, **merged}
     # In a list, the classes and the instances stay in order, and so sort quickly.
     named, labels = [*iris, *instances, *retired, *set(kb.relations.values())], kb.names.labels
-    clauses = {clause.tree for outcome in scored for clause in outcome.clauses}
+    clauses = {clause.tree for result in classes for clause in result.clauses}
     for clause in clauses:
         named += mentioned_iris(clause)
     document = Results(
@@ -103,7 +105,7 @@ def evaluate_kb(
         ),
         settings=settings,
         inputs=kb.files + ((evidence.file,) if evidence else ()),
-        notices=kb.notices + scorer.features.notices,
+        notices=kb.notices + scorer.features.notices + bounded,
         levels=_levels(kb, scores),
         classes=classes,
         suspects=audit.suspects,
@@ -124,11 +126,12 @@ def _concluded(
 ) -> dict[int, ClassResult]:
     """The results with what depends on the other classes: significance, and neighbours."""
     confusable = confusable_caveats(kb, [outcome.footprint for outcome in scored])
+    links = missing_link_caveats(kb)
     similar = most_similar(kb, np.array([outcome.target for outcome in scored], dtype=np.int32))
     return {
         target: replace(
             result,
-            caveats=(*result.caveats, *confusable.get(target, ())),
+            caveats=(*result.caveats, *confusable.get(target, ()), *links.get(target, ())),
             support=evidence.class_support(target) if evidence else None,
             similar=similar[target],
         )

@@ -136,7 +136,7 @@ def claims_of(result: ClassResult, *, tolerance: float, all_rules: bool) -> list
     whole = sufficient(tree, fitted.members_matched, fitted.others_matched)
     necessary = whole._replace(direction="necessary", left=target, right=whole.left)
     # Much that lies in the nucleus is no protein, so nothing follows from an annotation.
-    may_be_necessary = result.relation is None
+    may_be_necessary = result.relation is None and not result.clauses_left_out
     axioms = []
     if result.significant and has_rule(result):
         floor = min(MIN_HELD_OUT, 1 - tolerance)

@@ -4,6 +4,7 @@ The target's *tree* is all that lies under its top-level ancestors. Masked are:
 
 - a type in that tree, read at the instance itself or along a path that can come back to it;
 - the target or a descendant as a filler;
+- as a type or a filler, a class of another tree that only restates one of those (see `cotypes`);
 - the negation of a filler from that tree;
 - a type of the instance that no member has, whose negation would be `not Sibling` again;
 - the negation of any type of the instance, unless two members have it and the context lies within
@@ -20,8 +21,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.features.cotypes import co_types
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import Numbers, pairs_of, relation
+from ontoloki.kb.relations import Numbers, pairs_of, relation, tidy
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Matrix
 from ontoloki.numeric.slicing import count_flags
@@ -37,7 +39,8 @@ class Trees:
         return row_of(self._roots, target)
 
     def below(self, target: int) -> Numbers:
-        return row_of(self._kb.taxonomy.descendants, target)
+        """The target, its descendants, and the classes of other trees that restate them."""
+        return row_of(self._below, target)
 
     def reading(self, roots: Numbers) -> Numbers:
         """The classes that have a member by way of a class in one of these trees."""
@@ -52,6 +55,10 @@ class Trees:
         trees_in_use = np.count_nonzero(in_use @ self._roots)
         trees_read = (in_use @ self._roots).astype(np.int32) @ self._readers
         return np.flatnonzero((trees_read > 0) & (trees_read < trees_in_use)).astype(np.int32)
+
+    @cached_property
+    def _below(self) -> csr_array:
+        return tidy(self._kb.taxonomy.descendants + co_types(self._kb).hidden)
 
     @cached_property
     def _roots(self) -> csr_array:

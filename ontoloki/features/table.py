@@ -1,6 +1,6 @@
 """Flatten a knowledge base into a table in which each column equals a class expression."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.base.memo import Memo
-from ontoloki.base.names import Resolver
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Not
@@ -17,6 +16,7 @@ from ontoloki.features.flags import EndTest, FlagBuilder, Flags
 from ontoloki.features.giveaways import Masks, OwnTypes, Trees
 from ontoloki.features.measures import MAX_NEIGHBOUR_MEASURES, Quantity, measures_of, scales_of
 from ontoloki.features.paths import Links, Step
+from ontoloki.features.predicates import predicates_of
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers
@@ -142,9 +142,9 @@ class FeatureTable:
 
 def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
     """The table of a knowledge base of individuals, with the kinds of feature that are set."""
-    excluded, related = _excluded(kb, settings.exclude_properties)
-    links = {p: matrix for p, matrix in kb.links.items() if p not in excluded}
-    attributes = {p: attribute for p, attribute in kb.attributes.items() if p not in excluded}
+    named, left_out = predicates_of(kb, settings.exclude_properties)
+    links = {p: matrix for p, matrix in kb.links.items() if p in named}
+    attributes = {p: attribute for p, attribute in kb.attributes.items() if p in named}
     kinds = settings.features
     depth = settings.depth if "existential" in kinds else 1
     trees = Trees(kb)
@@ -176,32 +176,14 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
     if next(walks, None):
         message = f"Only the first {MAX_PATHS:,} nested paths are features; exclude properties"
         notices.append(Notice(kind="bounded", message=message))
-    if related:
-        message = "further properties left out, since they share facts with an excluded one"
-        examples = tuple(map(kb.names.describe, related[:5]))
-        notices.append(Notice(kind="info", count=len(related), message=message, examples=examples))
     return FeatureTable(
         kb=kb,
         settings=settings,
         flags=builder.finish(),
         measures=measures,
         trees=trees,
-        notices=tuple(notices),
+        notices=(*notices, *left_out),
     )
-
-
-def _excluded(kb: KnowledgeBase, names: Collection[str]) -> tuple[set[str], list[str]]:
-    """What these names exclude; and of that, the inverses, subproperties and superproperties."""
-    properties = {*kb.links, *kb.attributes}
-    resolver = Resolver(kb.names, properties | kb.properties.annotating, "property")
-    named = set(map(resolver.resolve, names))
-
-    def above(property: str) -> set[str]:
-        return {upper for upper, _ in kb.properties.above(property)}
-
-    below = named | {property for property in properties if above(property) & named}
-    excluded = set().union(*map(above, below))
-    return excluded, sorted((excluded & properties) - named)
 
 
 def _notice(kb: KnowledgeBase, message: str, paths: Iterable[tuple[Step, ...]]) -> Notice:

@@ -54,7 +54,11 @@ def read_texts(graph: Graph, language: str) -> dict[str, tuple[list[str], list[s
 
 
 def final_names(
-    names: Names, taxonomy: Taxonomy, renamed: Mapping[str, str], in_rules: Iterable[str]
+    names: Names,
+    taxonomy: Taxonomy,
+    renamed: Mapping[str, str],
+    in_rules: Iterable[str],
+    properties: Iterable[str] = (),
 ) -> Names:
     """Names under which merged things keep a label, and no two things in a rule read alike."""
     labels = dict(names.labels)
@@ -64,7 +68,7 @@ def final_names(
         if label := labels.get(old) or parsed_blanks.get(old):
             labels.setdefault(new, label)
 
-    final = Names(labels, names.prefixes)
+    final = Names(labels, names.prefixes, classes=set(taxonomy.iris), properties=set(properties))
     first: dict[str, str] = {}
     namesakes: set[str] = set()
     for iri in in_rules:

@@ -25,6 +25,8 @@ class Properties:
     """Each a path of properties, and the property that the path implies."""
     annotating: frozenset[str]
     """Properties in use that are labels, identifiers and the like."""
+    stated: Mapping[str, int]
+    """For each property in use, the number of triples that name it."""
 
     def above(self, property: str, inverse: bool = False) -> frozenset[Role]:
         """The roles that hold wherever this one does, itself included."""
@@ -64,6 +66,7 @@ def read_properties(graph: Graph, reader: ExpressionReader) -> Properties:
         transitive=frozenset(reader.role(node)[0] for node in transitive),
         chains=tuple(sorted(chains)),
         annotating=_annotating(graph, implied),
+        stated={name: len(graph.pairs(name)[0]) for name in graph.predicates},
     )
 
 

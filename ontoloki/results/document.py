@@ -79,7 +79,7 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.labels, self.prefixes)
+        return Names(self.labels, self.prefixes, classes=self.by_iri)
 
     @cached_property
     def by_iri(self) -> dict[str, ClassResult]:

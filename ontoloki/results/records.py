@@ -77,6 +77,7 @@ class Caveat(_Record, frozen=True, kw_only=True):
         "name_disagrees",
         "same_members",
         "confusable_siblings",
+        "missing_link",
     ]
     message: str
     about: tuple[str, ...] = ()
@@ -141,6 +142,8 @@ class ClassResult(_Record, frozen=True, kw_only=True):
     """The rule without its context."""
     clauses: tuple[Clause, ...] = ()
     """The same rule as alternatives, those that carry most members first."""
+    clauses_left_out: int = 0
+    """The narrowest clauses of a rule too long to store. The figures include them."""
     relation: str | None = None
     """Set if members are annotated to the class by this relation, not instances of it."""
     weights: tuple[tuple[str, float], ...] = ()

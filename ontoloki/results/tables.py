@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from ontoloki.base.names import Names
+from ontoloki.results.brief import brief_rule
 from ontoloki.results.records import ClassResult, Suspect
 
 Table = tuple[list[str], list[list[object]]]
 
 _CLASS_FIELDS = (
     *("precision", "recall", "f1", "accuracy", "baseline_accuracy"),
-    *("p_value", "q_value", "significant", "conditions", "rule"),
+    *("p_value", "q_value", "significant", "conditions"),
 )
 
 
@@ -18,7 +19,7 @@ def class_table(classes: Sequence[ClassResult], names: Names) -> Table:
     """One row a class, the best score first, with further columns for each learner compared."""
     learners = next(([c.learner for c in r.comparison] for r in classes if r.comparison), [])
     header = ["iri", "curie", "label", "members", "verdict", "score", "score_low", "score_high"]
-    header += ["context", *_CLASS_FIELDS]
+    header += ["context", *_CLASS_FIELDS, "rule"]
     header += [f"{field}_{learner}" for learner in learners for field in ("score", "conditions")]
     rows: list[list[object]] = []
     fields_of = attrgetter(*_CLASS_FIELDS)
@@ -26,7 +27,7 @@ def class_table(classes: Sequence[ClassResult], names: Names) -> Table:
         row: list[object] = [result.iri, names.curie(result.iri), result.label, result.members]
         row += [result.verdict.value, result.score, *(result.interval or (None, None))]
         row.append(result.context and names.label(result.context))
-        row += fields_of(result)
+        row += *fields_of(result), brief_rule(result, names)
         for other in result.comparison:
             row += other.score, other.conditions
         rows.append(row + [None] * (len(header) - len(row)))

@@ -1,0 +1,64 @@
+"""Which properties a rule may name: those that the data states, less those that are excluded.
+
+An ontology can make a fact hold under many names, through equivalent properties and
+superproperties. A curator would not recognise a rule about a name that the data never uses.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ontoloki.base.names import Resolver
+from ontoloki.base.notices import Notice
+from ontoloki.kb.model import KnowledgeBase
+
+LEAST_STATED_SHARE = 0.02
+"""Of a superproperty's facts. With fewer of its own, it only renames those of its subproperties."""
+
+
+class Predicates(NamedTuple):
+    kept: frozenset[str]
+    notices: tuple[Notice, ...]
+
+
+def predicates_of(kb: KnowledgeBase, excluded_names: Collection[str]) -> Predicates:
+    excluded, related = _excluded(kb, excluded_names)
+    kept = frozenset(p for p in {*kb.links, *kb.attributes} - excluded if _is_own_name(kb, p))
+    if not related:
+        return Predicates(kept, ())
+    message = "further properties left out, since they share facts with an excluded one"
+    examples = tuple(map(kb.names.describe, related[:5]))
+    notice = Notice(kind="info", count=len(related), message=message, examples=examples)
+    return Predicates(kept, (notice,))
+
+
+def _is_own_name(kb: KnowledgeBase, property: str) -> bool:
+    """Whether the property says something that no property with more stated facts says."""
+    properties, stated = kb.properties, kb.properties.stated
+    synonyms = {
+        (name, inverse)
+        for name, inverse in properties.above(property)
+        if (property, False) in properties.above(name, inverse)
+    }
+    forward = [name for name, inverse in sorted(synonyms) if not inverse]
+    if property != max(forward, key=lambda name: stated.get(name, 0)):
+        return False
+    # A declared inverse reads better than `inverse p`, and a transitive property links new pairs.
+    if any(name in properties.transitive for name, _ in synonyms):
+        return True
+    narrower = (name for name in stated if property in dict(properties.above(name)))
+    own = sum(stated.get(name, 0) for name in dict(synonyms))
+    return own > LEAST_STATED_SHARE * sum(stated[name] for name in narrower)
+
+
+def _excluded(kb: KnowledgeBase, names: Collection[str]) -> tuple[set[str], list[str]]:
+    """What these names exclude; and of that, the inverses, subproperties and superproperties."""
+    properties = {*kb.links, *kb.attributes}
+    resolver = Resolver(kb.names, properties | kb.properties.annotating, "property")
+    named = set(map(resolver.resolve, names))
+
+    def above(property: str) -> set[str]:
+        return {upper for upper, _ in kb.properties.above(property)}
+
+    below = named | {property for property in properties if above(property) & named}
+    excluded = set().union(*map(above, below))
+    return excluded, sorted((excluded & properties) - named)
