@@ -19,12 +19,14 @@ from ontoloki.kb.hermit import infer
 from ontoloki.kb.hierarchy import Hierarchy, build_hierarchy, read_subsets
 from ontoloki.kb.individuals import Individuals, find_individuals
 from ontoloki.kb.labels import choose_labels, final_names, read_texts
+from ontoloki.kb.logic import read_logic
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.properties import read_properties
 from ontoloki.kb.provenance import read_provenance
 from ontoloki.kb.relations import pairs_of, relation, tidy
 from ontoloki.kb.subclasses import are_incidental, disjoint_classes, read_restrictions
+from ontoloki.kb.taxonomy import Taxonomy, ancestors_of
 from ontoloki.read.statements import Annotations, Statements
 
 
@@ -49,7 +51,7 @@ def _interpret(
     notices: Notices,
 ) -> KnowledgeBase:
     axioms, properties = read_class_axioms(graph, reader), read_properties(graph, reader)
-    hierarchy = build_hierarchy(graph, axioms, notices)
+    hierarchy = build_hierarchy(graph, axioms, read_logic(graph, reader, axioms), notices)
     taxonomy, rows = hierarchy.taxonomy, statements.annotations
     if not len(taxonomy) and any("facts" in file.read for file in statements.files):
         notices.say("If a column of the table holds the classes, head it 'class'.")
@@ -68,6 +70,9 @@ def _interpret(
         attributes={},
         relations={},
         definitions=definitions_of(axioms, taxonomy.numbers),
+        reasoner=hierarchy.reasoner,
+        unsatisfiable=hierarchy.unsatisfiable,
+        equivalent=hierarchy.equivalent,
         obsolete=hierarchy.obsolete,
         subsets=read_subsets(graph, hierarchy),
         properties=properties,
@@ -95,8 +100,20 @@ def _interpret(
         names=final_names(kb.names, taxonomy, {}, chain(taxonomy.iris, restrictions.mentioned())),
         denied=disjoint_classes(graph, reader, hierarchy),
         restrictions=restrictions,
+        inferred=_filled_by_definition(kb, hierarchy),
         notices=tuple(notices.found),
     )
+
+
+def _filled_by_definition(kb: KnowledgeBase, hierarchy: Hierarchy) -> dict[int, int]:
+    """The defined classes that owe most of their subclasses to the reasoner, and how many."""
+    if not (kb.taxonomy.is_a > hierarchy.unreasoned).nnz:
+        return {}
+    before, after = (
+        np.bincount(above.indices) - 1
+        for above in (ancestors_of(hierarchy.unreasoned), kb.taxonomy.ancestors)
+    )
+    return {n: int(after[n] - before[n]) for n in kb.definitions if after[n] > 2 * before[n]}
 
 
 def _why_subclasses(individuals: int) -> str:
@@ -153,6 +170,13 @@ def _with_annotations(
     return replace(kb, taxonomy=taxonomy, types=types, provenance=provenance)
 
 
+def _renumbered(old: Taxonomy, new: Taxonomy) -> csr_array:
+    """The stated links of one taxonomy, between the classes of another."""
+    numbers = np.array([new.numbers.get(iri, -1) for iri in old.iris], dtype=np.int32)
+    children, parents = (numbers[side] for side in pairs_of(old.stated))
+    return relation(np.where(children == parents, -1, children), parents, new.is_a.shape)
+
+
 def _with_gains(kb: KnowledgeBase, stated: KnowledgeBase) -> KnowledgeBase:
     """Record which defined classes owe members to the reasoner."""
     before = np.append(np.diff(stated.members.indptr), 0) * (stated.mode == kb.mode)
@@ -162,6 +186,9 @@ def _with_gains(kb: KnowledgeBase, stated: KnowledgeBase) -> KnowledgeBase:
     notice = Notice(kind="info", message="memberships inferred by HermiT", count=int(gains.sum()))
     return replace(
         kb,
-        inferred={number: int(gains[number]) for number in sorted(defined) if gains[number]},
+        taxonomy=replace(kb.taxonomy, stated=_renumbered(stated.taxonomy, kb.taxonomy)),
+        inferred=dict(
+            sorted({**kb.inferred, **{n: int(gains[n]) for n in defined if gains[n]}}.items())
+        ),
         notices=(*kb.notices, notice),
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array, diags_array, eye_array
 
 from ontoloki.base.names import Names, local_name
 from ontoloki.base.vocabulary import (
@@ -22,17 +22,21 @@ from ontoloki.expressions.model import Named, Some
 from ontoloki.kb.axioms import ClassAxioms
 from ontoloki.kb.builtins import is_built_in
 from ontoloki.kb.graph import IRI, Flags, Graph
+from ontoloki.kb.inference import classify
+from ontoloki.kb.logic import Logic
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.relations import (
     Numbers,
     Pairs,
     components,
+    distinct,
     pairs_of,
     relation,
     tidy,
     transitive_closure,
 )
 from ontoloki.kb.taxonomy import Taxonomy, ancestors_of
+from ontoloki.reasoning.reasoner import Reasoner
 
 _BROADER = (SKOS + "broader", SKOS + "broaderTransitive")
 _NARROWER = (SKOS + "narrower", SKOS + "narrowerTransitive")
@@ -47,6 +51,12 @@ class Hierarchy:
 
     taxonomy: Taxonomy
     """Its `parents` are is_a alone."""
+    reasoner: Reasoner
+    unreasoned: csr_array
+    """The links that can be read off the axioms: those stated, and each class to its genus."""
+    unsatisfiable: tuple[int, ...]
+    equivalent: dict[tuple[str, ...], bool]
+    """Each group of names for one class, and whether they are stated to be equivalent."""
     class_of: Numbers
     """By term: the class that it names, or that replaces it; -1 if there is none."""
     retired: Flags
@@ -67,7 +77,7 @@ class Hierarchy:
         return replace(self.taxonomy, parents=tidy(self.taxonomy.is_a + part_of))
 
 
-def build_hierarchy(graph: Graph, axioms: ClassAxioms, notices: Notices) -> Hierarchy:
+def build_hierarchy(graph: Graph, axioms: ClassAxioms, logic: Logic, notices: Notices) -> Hierarchy:
     stated, implied = _stated_links(graph), _implied_links(graph, axioms)
     concepts = graph.flags(graph.typed(SKOS + "Concept"), *graph.pairs(*_BROADER, *_NARROWER))
     linked = concepts | graph.flags(*stated, *implied)
@@ -81,9 +91,11 @@ def build_hierarchy(graph: Graph, axioms: ClassAxioms, notices: Notices) -> Hier
     stated_links, implied_links = (
         relation(position[below], position[above], shape) for below, above in (stated, implied)
     )
-    links, terms = _bridged(stated_links + implied_links, live), terms[live]
+    reasoner, inferred, empty = classify(graph.texts(terms), stated_links, logic, notices)
+    links, inferred = _bridged(stated_links + implied_links, live), inferred[live][:, live]
+    terms, unsatisfiable = terms[live], terms[empty]
 
-    first = components(links, strong=True)
+    first = components(links + inferred, strong=True)
     leaders, merged_into = np.unique(first, return_inverse=True)
     iris = graph.texts(terms)
     aliases = graph.texts(terms[first != np.arange(len(terms))])
@@ -93,8 +105,11 @@ def build_hierarchy(graph: Graph, axioms: ClassAxioms, notices: Notices) -> Hier
     class_of = np.full(len(graph), -1, dtype=np.int32)
     class_of[terms] = merged_into
 
-    written = _merged(stated_links[live][:, live], merged_into, len(leaders))
-    is_a = _without_shortcuts(_merged(links, merged_into, len(leaders)), written)
+    written, unreasoned, inferred = (
+        _merged(matrix, merged_into, len(leaders))
+        for matrix in (stated_links[live][:, live], links, inferred)
+    )
+    is_a = _without_shortcuts(unreasoned + (inferred > unreasoned @ inferred))
     namespaces = _namespaces(graph, class_of, len(leaders))
     trees = _trees(is_a, namespaces)
     taxonomy = Taxonomy(
@@ -106,12 +121,18 @@ def build_hierarchy(graph: Graph, axioms: ClassAxioms, notices: Notices) -> Hier
         parents=is_a,
     )
 
+    equivalent = _equivalents(graph, class_of)
+    unsatisfiable = distinct(class_of[unsatisfiable])
     obsolete = _replacements(graph, deprecated, taxonomy, notices.names)
     for old, new in obsolete.items():
         if new is not None and old in graph.numbers:
             class_of[graph.numbers[old]] = numbers[new]
     return Hierarchy(
         taxonomy=taxonomy,
+        reasoner=reasoner,
+        unreasoned=unreasoned,
+        unsatisfiable=tuple(unsatisfiable[unsatisfiable >= 0].tolist()),
+        equivalent=equivalent,
         class_of=class_of,
         retired=graph.flags(graph.find(obsolete)),
         concepts=concepts,
@@ -148,12 +169,23 @@ def _merged(links: csr_array, merged_into: NDArray[np.intp], count: int) -> csr_
     return relation(children[apart], parents[apart], (count, count))
 
 
-def _without_shortcuts(links: csr_array, stated: csr_array) -> csr_array:
-    """Drop a link that nobody stated if others lead there too: it would shorten path measures."""
-    if not (implied := links > stated).nnz:
-        return links
+def _without_shortcuts(links: csr_array) -> csr_array:
+    """Drop each link if others lead there too."""
+    if not (has_several := np.diff(links.indptr) > 1).any():
+        return tidy(links)
     above = ancestors_of(links) > eye_array(links.shape[0], dtype=bool, format="csr")
-    return tidy(stated + (implied > links @ above))
+    return tidy(links > diags_array(has_several, dtype=bool, format="csr") @ links @ above)
+
+
+def _equivalents(graph: Graph, class_of: Numbers) -> dict[tuple[str, ...], bool]:
+    is_shared = np.append(np.bincount(class_of[class_of >= 0]) > 1, False)
+    terms = graph.in_order(is_shared[class_of])
+    left, right = (graph.positions(terms)[side] for side in graph.pairs(OWL + "equivalentClass"))
+    stated_with = components(relation(left, right, (len(terms), len(terms))))
+    groups: dict[int, list[int]] = {}
+    for position, number in enumerate(class_of[terms].tolist()):
+        groups.setdefault(number, []).append(position)
+    return {tuple(graph.texts(terms[g])): len(set(stated_with[g])) == 1 for g in groups.values()}
 
 
 def _classes(graph: Graph, linked: Flags) -> Flags:

@@ -15,10 +15,12 @@ from ontoloki.base.settings import LoadSettings
 from ontoloki.base.vocabulary import Literal
 from ontoloki.expressions.model import Expression
 from ontoloki.kb.axioms import Axiom
+from ontoloki.kb.inference import redundant_links
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.provenance import Provenance
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import Taxonomy
+from ontoloki.reasoning.reasoner import Reasoner
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -76,6 +78,10 @@ class KnowledgeBase:
     """How the annotations were made, if there are any."""
     inferred: Mapping[int, int] = field(default_factory=dict)
     """For each defined class, how many of its members the reasoner added."""
+    reasoner: Reasoner = field(default_factory=Reasoner)
+    """Knows the whole ontology, even once the taxonomy is cut to a slim."""
+    equivalent: Mapping[tuple[str, ...], bool] = field(default_factory=dict)
+    """Each group of names for one class, and whether they are stated to be equivalent."""
     unsatisfiable: tuple[int, ...] = ()
     """The classes that can have no instance. They keep their stated place."""
     files: tuple[InputFile, ...]
@@ -84,8 +90,7 @@ class KnowledgeBase:
     @cached_property
     def entailed_links(self) -> csr_array:
         """Those of the stated links that the other axioms entail too."""
-        stated, is_a = self.taxonomy.stated, self.taxonomy.is_a
-        return stated > is_a
+        return redundant_links(self.taxonomy, self.reasoner)
 
     @cached_property
     def members(self) -> csr_array:

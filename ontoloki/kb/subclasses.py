@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from ontoloki.base.vocabulary import OWL
 from ontoloki.expressions.model import Expression, Named, Some, Value
 from ontoloki.kb.axioms import ClassAxioms, ExpressionReader
 from ontoloki.kb.graph import BLANK, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.individuals import Individuals
+from ontoloki.kb.logic import disjoint_groups
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.relations import relation, tidy
 from ontoloki.kb.restrictions import Restrictions
@@ -49,9 +49,7 @@ def _plain_facts(
 
 def disjoint_classes(graph: Graph, reader: ExpressionReader, hierarchy: Hierarchy) -> csr_array:
     """The pairs of classes stated to be disjoint, of which neither can be below the other."""
-    owners, lists = graph.pairs(OWL + "members")
-    heads = lists[graph.flags(graph.typed(OWL + "AllDisjointClasses"))[owners]]
-    groups = [*graph.term_pairs(OWL + "disjointWith"), *map(reader.items, heads.tolist())]
+    groups = disjoint_groups(graph, reader)
     listed = [(n, term) for n, g in enumerate(groups) if len(g) <= _MAX_GROUP for term in g]
     group, terms = np.array(listed, dtype=np.int32).reshape(-1, 2).T
     size = len(hierarchy.taxonomy)

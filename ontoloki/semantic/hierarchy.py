@@ -14,16 +14,17 @@ from ontoloki.kb.taxonomy import Taxonomy
 def links_of(taxonomy: Taxonomy, part_of: bool | None = None) -> csr_array:
     """Each class's parents. Unless told, part_of counts in GO and where memberships follow it."""
     if part_of is False:
-        return taxonomy.is_a
+        return taxonomy.is_a + taxonomy.stated
     parts, wholes = taxonomy.part_of.nonzero()
     if part_of is None:
         in_go = np.array([taxonomy.iris[part].startswith(OBO + "GO_") for part in parts], bool)
         parts, wholes = parts[in_go], wholes[in_go]
-    shape = taxonomy.parents.shape
+    # A stated link counts as a step even where others lead there too.
+    shape, parents = taxonomy.parents.shape, taxonomy.parents + taxonomy.stated
     # A part may be a kind of its own whole's part; such links would leave depth undefined.
-    knot = components(taxonomy.parents + relation(parts, wholes, shape), strong=True)
+    knot = components(parents + relation(parts, wholes, shape), strong=True)
     acyclic = knot[parts] != knot[wholes]
-    return (taxonomy.parents + relation(parts[acyclic], wholes[acyclic], shape)).tocsr()
+    return (parents + relation(parts[acyclic], wholes[acyclic], shape)).tocsr()
 
 
 def longest_routes(links: csr_array) -> NDArray[np.int32]:

@@ -11,7 +11,7 @@ from ontoloki.expressions.model import Named, Some, conjuncts
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of, relation
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.semantic.hierarchy import RootedHierarchy
+from ontoloki.semantic.hierarchy import RootedHierarchy, links_of
 from ontoloki.semantic.measure import Items, Scores
 from ontoloki.semantic.overlap import Formula, Shared, climbs
 
@@ -34,7 +34,7 @@ def tversky(hierarchy: RootedHierarchy, alpha: float, beta: float) -> Formula:
 
 
 def wang(hierarchy: RootedHierarchy, taxonomy: Taxonomy) -> Formula:
-    is_a = relation(*pairs_of(taxonomy.is_a), hierarchy.parents.shape)
+    is_a = relation(*pairs_of(links_of(taxonomy, part_of=False)), hierarchy.parents.shape)
     kinds = hierarchy.parents.astype(np.int8) + is_a.astype(np.int8)
     weights = np.where(kinds.data == 2, _IS_A_WEIGHT, _PART_OF_WEIGHT)
     above = hierarchy.ancestors

@@ -1,0 +1,89 @@
+"""The log of facts: its memory, and the questions that it answers."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ontoloki.base.errors import InputError
+from ontoloki.reasoning import rules
+from ontoloki.reasoning.roles import RoleTables
+from ontoloki.reasoning.rules import BY_Y, DONE, IS_FULL, LABEL, SEEDED, SIZE, Table, X, Y
+
+MAX_FACTS = 2**26
+"""That many take 2 GB."""
+_FACTS_A_SEED = 8
+
+
+class TooManyFactsError(InputError):
+    def __init__(self) -> None:
+        super().__init__(f"too large to reason over: more than {MAX_FACTS:,} conclusions follow")
+
+
+def fact_rows(label: ArrayLike, x: ArrayLike, y: ArrayLike) -> Table:
+    """Facts without a tag, from columns or single numbers."""
+    rows = np.zeros((np.broadcast(label, x, y).size, 4), dtype=np.int32)
+    rows[:, LABEL], rows[:, X], rows[:, Y] = label, x, y
+    return rows
+
+
+class Facts:
+    """Always closed under the rules, unless `add` has raised."""
+
+    def __init__(self, roles: RoleTables) -> None:
+        self._roles = roles
+        self._log = np.zeros((1, rules.COLUMNS), dtype=np.int32)
+        self._slots = np.zeros(2, dtype=np.int32)
+        self.heads = np.zeros((0, rules.HEADS), dtype=np.int32)
+        self._tally = np.zeros(4, dtype=np.int64)
+        self._tally[[SIZE, DONE]] = 1
+
+    def __len__(self) -> int:
+        return int(self._tally[SIZE])
+
+    def allow_concepts(self, count: int) -> None:
+        if (lacking := count - len(self.heads)) > 0:
+            self.heads = np.pad(self.heads, ((0, lacking + count // 4), (0, 0)))
+
+    def add(self, seeds: Table) -> None:
+        tally = self._tally
+        tally[SEEDED] = tally[IS_FULL] = 0
+        while True:
+            rules.saturate(self._log, self._slots, self.heads, tally, seeds, self._roles)
+            if not tally[IS_FULL]:
+                return
+            self._enlarge(_FACTS_A_SEED * len(seeds))
+            tally[IS_FULL] = 0
+
+    def forget(self, size: int) -> None:
+        rules.forget(self._log, self._slots, self.heads, self._tally, size)
+
+    def since(self, size: int) -> Table:
+        return self._log[size : len(self)]
+
+    def find(self, label: int, x: ArrayLike, y: ArrayLike) -> Table:
+        """The place of each of these facts in the log, or 0."""
+        wanted = fact_rows(label, x, y)
+        found = np.zeros(len(wanted), dtype=np.int32)
+        rules.look_up(self._log, self._slots, wanted, found)
+        return found
+
+    def above(self, concept: int) -> list[int]:
+        return self._listed(self.heads.item(concept, rules.BELOW), Y, rules.NEXT_BY_X)
+
+    def below(self, concept: int) -> list[int]:
+        return self._listed(self.heads.item(concept, BY_Y), X, rules.NEXT_BY_Y)
+
+    def _listed(self, fact: int, column: int, onward: int) -> list[int]:
+        found, cell = [], self._log.item
+        while fact:
+            found.append(cell(fact, column))
+            fact = cell(fact, onward)
+        return found
+
+    def _enlarge(self, expected: int) -> None:
+        if (size := len(self)) >= MAX_FACTS:
+            raise TooManyFactsError
+        room = min(1 << max(2 * size - 1, expected, 1000).bit_length(), MAX_FACTS)
+        log = np.zeros((room, rules.COLUMNS), dtype=np.int32)
+        log[:size] = self._log[:size]
+        self._log, self._slots = log, np.zeros(2 * room, dtype=np.int32)
+        rules.look_up(log, self._slots, log[1:size], np.arange(1, size, dtype=np.int32))
