@@ -9,6 +9,7 @@ from ontoloki.expressions.model import NO_INSTANCE, Named, Some, conjuncts
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import components, distinct, pairs_of, relation
 from ontoloki.kb.taxonomy import Taxonomy, row_of
+from ontoloki.reasoning.axioms import Axiom
 from ontoloki.results.document import Results
 from ontoloki.results.records import Equivalence, Unsatisfiable
 
@@ -27,9 +28,10 @@ def with_reasoning(results: Results, kb: KnowledgeBase) -> Results:
 
 
 def _stated_otherwise(taxonomy: Taxonomy) -> dict[str, tuple[str, ...]]:
-    iris, differing = taxonomy.iris, distinct(pairs_of(taxonomy.stated != taxonomy.parents)[0])
+    iris, stated, parents = taxonomy.iris, taxonomy.stated, taxonomy.parents
+    differing = distinct(pairs_of((stated > parents) + (parents > stated))[0])
     return {
-        iris[child]: tuple(iris[parent] for parent in row_of(taxonomy.stated, child).tolist())
+        iris[child]: tuple(iris[parent] for parent in row_of(stated, child).tolist())
         for child in differing.tolist()
     }
 
@@ -41,6 +43,9 @@ def _unsatisfiable(kb: KnowledgeBase) -> Iterator[Unsatisfiable]:
     iris, writer, through = kb.taxonomy.iris, ManchesterWriter(kb.names), _inherited_faults(kb)
     for rank, number in enumerate(n for n in kb.unsatisfiable if n not in through):
         why = kb.reasoner.why(Named(iris[number]), NO_INSTANCE) if rank < MAX_EXPLAINED else ()
+        # What HermiT finds comes as a bare statement, which explains nothing.
+        if kb.settings.reason and why == (Axiom(Named(iris[number]), NO_INSTANCE),):
+            why = ()
         yield Unsatisfiable(class_=iris[number], why=tuple(axiom.text(writer) for axiom in why))
     for number, source in sorted(through.items()):
         yield Unsatisfiable(class_=iris[number], through=iris[source])

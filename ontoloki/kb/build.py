@@ -34,7 +34,9 @@ def build_knowledge_base(statements: Statements, settings: LoadSettings) -> Know
     graph = Graph(statements)
     reader = ExpressionReader(graph)
     notices = Notices(Names(choose_labels(graph, settings.language), statements.prefixes))
-    inferred = infer(graph, read_properties(graph, reader), notices) if settings.reason else []
+    inferred = (
+        infer(graph, read_properties(graph, reader), notices.names) if settings.reason else []
+    )
     graph.add(unfold_assertions(graph, reader, notices))
     stated = _interpret(graph, reader, statements, settings, notices.copy())
     if not settings.reason:

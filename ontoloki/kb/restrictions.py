@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
+from typing import TypeGuard
 
 import numpy as np
 from msgspec.structs import replace
@@ -27,11 +28,11 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.kb.axioms import UNREADABLE
 from ontoloki.kb.properties import Properties, Role
-from ontoloki.kb.relations import Numbers, TooLargeError, distinct, pairs_of, relation, tidy
+from ontoloki.kb.relations import Numbers, distinct, pairs_of, relation, tidy
 from ontoloki.kb.taxonomy import Taxonomy
-
-MAX_CHAIN_STEPS = 200_000_000
-"""The work that following transitive properties and property chains may take."""
+from ontoloki.reasoning.axioms import IDENTICAL, Axiom
+from ontoloki.reasoning.facts import TooManyFactsError
+from ontoloki.reasoning.reasoner import Reasoner
 
 Restriction = Some | Value | Range
 
@@ -54,18 +55,26 @@ class Restrictions:
     """The restrictions of every class. What follows from them is worked out on first use."""
 
     def __init__(
-        self, conditions: Iterable[tuple[int, Expression]], taxonomy: Taxonomy, axioms: Properties
+        self,
+        conditions: Iterable[tuple[int, Expression]],
+        taxonomy: Taxonomy,
+        axioms: Properties,
+        reasoner: Reasoner,
     ) -> None:
         self.taxonomy = taxonomy
         """Numbers the rows and the fillers, even once a knowledge base is cut to a slim."""
-        self._properties = axioms
+        self._properties, self._reasoner = axioms, reasoner
         self._thing = len(taxonomy)
-        stated = [
-            (owner, *_split(restriction))
+        held = [
+            (owner, restriction)
             for owner, condition in conditions
             for restriction in _existentials(condition)
             if axioms.is_feature(restriction.property)
         ]
+        self._forward = [
+            (owner, restriction) for owner, restriction in held if _leads_on(restriction)
+        ]
+        stated = [(owner, *_split(restriction)) for owner, restriction in held]
         others = {shape for _, _, shape in stated if self._class_filler(shape) is None}
         self._others = sorted(others, key=repr)
         self._other_numbers = {shape: self._thing + 1 + i for i, shape in enumerate(self._others)}
@@ -85,11 +94,10 @@ class Restrictions:
 
     @cached_property
     def closure(self) -> Closure:
-        direct = self._passed_up(self._stated)
         try:
-            direct, chains_followed = self._chained(direct), True
-        except TooLargeError:
-            chains_followed = False
+            direct, chains_followed = self._passed_up(self._chained()), True
+        except TooManyFactsError:
+            direct, chains_followed = self._passed_up(self._stated), False
         roles, general = sorted(direct), self._generalisations()
         blocks = [direct[role] @ general for role in roles]
         fillers = [distinct(block.indices) for block in blocks]
@@ -168,36 +176,30 @@ class Restrictions:
                     gathered.setdefault(upper, []).append(matrix)
         return {role: reduce(add, matrices) for role, matrices in gathered.items()}
 
-    def _chained(self, links: dict[Role, csr_array]) -> dict[Role, csr_array]:
-        """With the restrictions that paths through the fillers imply, until none is new."""
-        axioms, links = self._properties, dict(links)
-        chains = [*axioms.chains, *(((name, name), name) for name in sorted(axioms.transitive))]
-        steps = 0
-
-        def product(left: csr_array, right: csr_array) -> csr_array:
-            nonlocal steps
-            steps += int(np.diff(right.indptr)[left.indices].sum())
-            if steps > MAX_CHAIN_STEPS:
-                raise TooLargeError
-            return left @ right
-
-        def follow(reached: csr_array, role: Role) -> csr_array:
-            fillers = product(reached[:, : self._thing], self.taxonomy.ancestors)
-            return product(fillers, links[role])
-
-        changed = set(links)
-        while changed:
-            due, changed = changed, set()
-            for path, result in chains:
-                first, *rest = roles = [(name, False) for name in path]
-                if due.isdisjoint(roles) or not all(role in links for role in roles):
-                    continue
-                implied = {(result, False): reduce(follow, rest, links[first])}
-                for role, matrix in self._passed_up(implied).items():
-                    before = links.get(role, csr_array(self._shape, dtype=bool))
-                    if (after := before + matrix).nnz > before.nnz:
-                        links[role] = after
-                        changed.add(role)
+    def _chained(self) -> dict[Role, csr_array]:
+        """The stated restrictions, and those that paths through their fillers imply."""
+        links, reasoner, iris = dict(self._stated), self._reasoner, self.taxonomy.iris
+        if not any(len(path) > 1 for path, _ in reasoner.role_axioms) or not self._forward:
+            return links
+        numbers: dict[Some | Value, int] = {}
+        columns = [
+            numbers.setdefault(restriction, len(numbers)) for _, restriction in self._forward
+        ]
+        owners = relation([n for n, _ in self._forward], columns, (self._thing, len(numbers)))
+        # The reasoner has not been told a thesaurus's facts, nor what a count implies.
+        with reasoner.supposing(Axiom(Named(iris[n]), held) for n, held in self._forward):
+            paths = reasoner.paths(list(numbers))
+        shapes = (
+            Value("", filler.value)
+            if isinstance(filler, Value) and filler.property == IDENTICAL
+            else Some("", canonical(filler))
+            for filler in paths.fillers
+        )
+        fillers = np.array(list(map(self._filler, shapes)), dtype=np.int32)[paths.filler]
+        for number, property in enumerate(paths.properties):
+            chosen, shape = paths.property == number, (len(numbers), self._shape[1])
+            reached = owners @ relation(paths.restriction[chosen], fillers[chosen], shape)
+            links[property, False] = links.get((property, False), reached) + reached
         return links
 
 
@@ -212,6 +214,13 @@ def _existentials(condition: Expression) -> Iterator[Restriction]:
             yield condition
     elif isinstance(condition, Value | Range):
         yield condition
+
+
+def _leads_on(restriction: Restriction) -> TypeGuard[Some | Value]:
+    """Whether a chain can start with it."""
+    if isinstance(restriction, Range) or restriction.inverse:
+        return False
+    return isinstance(restriction, Value) or restriction.at_least == 1
 
 
 def _split(restriction: Restriction) -> tuple[Role, Restriction]:

@@ -29,7 +29,7 @@ def read_restrictions(
     numbers = hierarchy.taxonomy.numbers
     conditions = [(numbers[iri], part) for iri, part in axioms.conditions if iri in numbers]
     stated = conditions or _plain_facts(graph, hierarchy, properties)
-    return Restrictions(stated, hierarchy.taxonomy, properties)
+    return Restrictions(stated, hierarchy.taxonomy, properties, hierarchy.reasoner)
 
 
 def _plain_facts(

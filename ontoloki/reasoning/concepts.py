@@ -47,7 +47,7 @@ class Concepts:
         return len(self.numbers), len(self.roles), len(self.given_concepts), len(self._sought)
 
     def forget(self, mark: Sizes) -> None:
-        tables = self.numbers, self.roles, self.given_concepts, self._sought
+        tables: list[dict] = [self.numbers, self.roles, self.given_concepts, self._sought]
         for table, size in zip(tables, mark, strict=True):
             while len(table) > size:
                 table.popitem()

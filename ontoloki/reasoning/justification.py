@@ -6,7 +6,7 @@ and searched by halving.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from ontoloki.base.vocabulary import THING
@@ -46,10 +46,9 @@ class Justifier:
         roles = Roles(role_axioms)
         if not _follows(conclusion, axioms, roles):
             return ()
-        needed = _needed(axioms, lambda some: _follows(conclusion, some, roles))
-        return *needed, *_needed(
-            role_axioms, lambda some: _follows(conclusion, needed, Roles(some))
-        )
+        kept = list(needed(axioms, lambda some: _follows(conclusion, some, roles)))
+        about_roles = needed(role_axioms, lambda some: _follows(conclusion, kept, Roles(some)))
+        return *reversed(kept), *about_roles
 
     def _within_reach(self, start: Expression) -> list[Axiom | RoleAxiom]:
         """The axioms whose left side can be made of the names that `start` leads to."""
@@ -98,14 +97,17 @@ def _in_order(axiom: Axiom | RoleAxiom) -> Axiom | RoleAxiom:
     return Axiom(canonical(axiom.left), canonical(axiom.right), axiom.both_ways)
 
 
-def _needed(items: Sequence[_Item], suffice: Callable[[list[_Item]], bool]) -> list[_Item]:
-    """The shortest start of the list that suffices ends in an item that is needed."""
-    needed: list[_Item] = []
+def needed(items: Sequence[_Item], suffice: Callable[[list[_Item]], bool]) -> Iterator[_Item]:
+    """Of items that suffice, some that do and that are all needed, the last first.
+
+    The shortest start of the list that suffices ends in such an item.
+    """
+    found: list[_Item] = []
     end = len(items)
-    while length := bisect_left(range(end), True, key=lambda n: suffice([*items[:n], *needed])):
+    while length := bisect_left(range(end), True, key=lambda n: suffice([*items[:n], *found])):
         end = length - 1
-        needed.insert(0, items[end])
-    return needed
+        found.append(items[end])
+        yield items[end]
 
 
 def _follows(conclusion: Axiom, axioms: Iterable[Axiom], roles: Roles) -> bool:

@@ -106,5 +106,5 @@ def _tables(implies: NDArray[np.bool_], chains: NDArray[np.int32]) -> RoleTables
         starts=np.append(0, sizes.cumsum()).astype(np.int32),
         chains=np.concatenate(found).astype(np.int32),
         results=results.copy(),
-        continues=ends.any(axis=1),
+        continues=ends.sum(axis=1) > 0,
     )

@@ -92,11 +92,11 @@ def test_the_rule_is_a_definition_and_the_misplaced_subclass_is_not_excused(kb_f
 
 
 @pytest.mark.parametrize(
-    ("filler", "kind"),
-    [("Mitochondrion", "agrees"), ("Organelle", "differs")],
+    ("differentia", "kind"),
+    [(some("partOf", "Mitochondrion"), "agrees"), (some("colour", "Red"), "differs")],
 )
-def test_the_rule_is_compared_with_the_definition(kb_from_turtle, filler, kind):
-    kb = kb_from_turtle(CELL + defined("MitoPart", "Part", some("partOf", filler)))
+def test_the_rule_is_compared_with_the_definition(kb_from_turtle, differentia, kind):
+    kb = kb_from_turtle(CELL + defined("MitoPart", "Part", differentia) + below("Odd", "MitoPart"))
     result = ontoloki.evaluate(kb, classes="MitoPart")["MitoPart"]
     assert [caveat.kind for caveat in result.caveats] == [f"definition_{kind}"]
 

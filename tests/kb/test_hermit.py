@@ -25,7 +25,8 @@ def test_inferred_members_are_marked_and_none_comes_from_a_range(shown):
     assert len(kb.members["Parent"]) == 3
     assert kb.members["Parent"] > {"zoë", "eve"}
     assert "tom" not in kb.instances
-    assert kb.kb.inferred == {kb.classes.index("Parent"): 3}
+    # That a mother is a parent is known without HermiT.
+    assert kb.kb.inferred == {kb.classes.index("Parent"): 2}
     assert kb.notice("unsatisfiable").count == 1
 
 
@@ -36,9 +37,10 @@ def test_a_definition_works_without_the_types_of_its_blank_nodes(shown):
 
 
 @needs_java
-def test_an_inconsistency_is_named_even_if_it_needs_a_range(shown):
-    with pytest.raises(InputError, match="inconsistent"):
+def test_an_inconsistency_is_traced_to_its_individuals_even_through_a_range(shown):
+    with pytest.raises(InputError, match=r"inconsistent.* about \S*zoë.* and \S*tom\b") as caught:
         shown(FAMILY + ":tom a :Rock .", reason=True)
+    assert "bob" not in str(caught.value)
 
 
 @needs_java

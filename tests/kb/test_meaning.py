@@ -47,13 +47,15 @@ def test_definitions_and_unions_give_parents(shown):
     assert manchester(definition, kb.kb.names) == "Woman and (child some Thing)"
 
 
-def test_a_genus_is_no_direct_parent_if_stated_links_lead_to_it(shown):
+def test_a_link_is_not_direct_if_others_lead_there(shown):
     kb = shown("""
         :A rdfs:subClassOf :B ; owl:equivalentClass [ owl:intersectionOf ( :C :D ) ] .
         :B rdfs:subClassOf :C . :E rdfs:subClassOf :B , :C .
     """)
     links = zip(*kb.kb.taxonomy.is_a.nonzero(), strict=True)
-    assert {kb.classes[a] + kb.classes[b] for a, b in links} == {"AB", "AD", "BC", "EB", "EC"}
+    assert {kb.classes[a] + kb.classes[b] for a, b in links} == {"AB", "AD", "BC", "EB"}
+    stated = zip(*kb.kb.taxonomy.stated.nonzero(), strict=True)
+    assert {kb.classes[a] + kb.classes[b] for a, b in stated} == {"AB", "BC", "EB", "EC"}
 
 
 def test_the_same_individual_is_one_instance(shown):
