@@ -1,16 +1,16 @@
 """Texts as runs of numbered words, so that any stretch of one can be compared in a single step."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoloki.kb.relations import relation
+from ontoloki.kb.relations import relation, spans
 from ontoloki.text.words import word_places, words_of
 
 Hashes = NDArray[np.uint64]
@@ -88,27 +88,33 @@ class Phrases:
         return np.append(np.uint64(0), shifted(mixed(self.words, self.words), places).cumsum())
 
 
-def read_phrases(*groups: Sequence[tuple[int, str]]) -> tuple[list[str], list[Phrases]]:
+def read_phrases(
+    *groups: Sequence[tuple[int, str]], words_in: Callable[[str], list[str]] = words_of
+) -> tuple[list[str], list[Phrases]]:
     """All the words in sorted order, and each group of owners and texts as phrases."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
+    # Splitting at spaces is several times quicker than into words, and few chunks are new.
+    chunks: dict[str, int] = defaultdict(count().__next__)
     read = []
     for group in groups:
-        cells: list[int] = []
-        ends = [0]
-        for _, text in group:
-            cells += map(numbers.__getitem__, words_of(text)[:MAX_WORDS])
-            ends.append(len(cells))
-        read.append((np.array(ends), cells))
-    words = sorted(numbers)
-    rank = np.empty(len(words), dtype=np.int32)
-    rank[[numbers[word] for word in words]] = np.arange(len(words))
-    return words, [
-        Phrases(
-            owners=np.array([owner for owner, _ in group], dtype=np.int32),
-            texts=[text for _, text in group],
-            starts=ends[:-1],
-            lengths=np.diff(ends),
-            words=rank[cells],
+        split = [text.split() for _, text in group]
+        cells = np.fromiter(map(chunks.__getitem__, chain.from_iterable(split)), np.int64)
+        read.append((np.cumsum([0, *map(len, split)]), cells))
+    spelled = list(map(words_in, chunks))
+    words = sorted(set(chain.from_iterable(spelled)))
+    rank = {word: number for number, word in enumerate(words)}
+    numbers = np.fromiter(map(rank.__getitem__, chain.from_iterable(spelled)), np.int32)
+    sizes = np.fromiter(map(len, spelled), np.int64)
+    firsts, phrases = np.cumsum(sizes) - sizes, []
+    for group, (ends, cells) in zip(groups, read, strict=True):
+        ends = np.append(0, np.cumsum(sizes[cells]))[ends]
+        lengths = np.minimum(np.diff(ends), MAX_WORDS)
+        phrases.append(
+            Phrases(
+                owners=np.array([owner for owner, _ in group], dtype=np.int32),
+                texts=[text for _, text in group],
+                starts=np.cumsum(lengths) - lengths,
+                lengths=lengths,
+                words=numbers[spans(firsts[cells], sizes[cells])][spans(ends[:-1], lengths)],
+            )
         )
-        for group, (ends, cells) in zip(groups, read, strict=True)
-    ]
+    return words, phrases
