@@ -22,6 +22,7 @@ from ontoloki.kb.labels import choose_labels, final_names, read_texts
 from ontoloki.kb.logic import read_logic
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.notices import Notices
+from ontoloki.kb.ownership import borrowed_classes
 from ontoloki.kb.properties import read_properties
 from ontoloki.kb.provenance import read_provenance
 from ontoloki.kb.relations import pairs_of, relation, tidy
@@ -102,6 +103,7 @@ def _interpret(
         names=final_names(kb.names, taxonomy, {}, chain(taxonomy.iris, restrictions.mentioned())),
         denied=disjoint_classes(graph, reader, hierarchy),
         restrictions=restrictions,
+        borrowed=borrowed_classes(graph, list(taxonomy.numbers)),
         inferred=_filled_by_definition(kb, hierarchy),
         notices=tuple(notices.found),
     )

@@ -84,6 +84,8 @@ class KnowledgeBase:
     """Each group of names for one class, and whether they are stated to be equivalent."""
     unsatisfiable: tuple[int, ...] = ()
     """The classes that can have no instance. They keep their stated place."""
+    borrowed: frozenset[str] = frozenset()
+    """If the instances are subclasses: the classes that belong to other ontologies."""
     files: tuple[InputFile, ...]
     notices: tuple[Notice, ...]
 

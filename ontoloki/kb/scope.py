@@ -31,6 +31,20 @@ def classes_in_scope(kb: KnowledgeBase, settings: Settings) -> Numbers:
     return np.unique(np.array(named, dtype=np.int32))
 
 
+def own_classes(kb: KnowledgeBase, settings: Settings) -> np.ndarray:
+    """Flag the classes to give advice on: those in scope, less those of other ontologies.
+
+    Classes that are asked for by name or by base IRI count, and so do all if none would be left.
+    """
+    wanted = np.zeros(len(kb.taxonomy), dtype=bool)
+    wanted[classes_in_scope(kb, settings)] = True
+    if settings.classes or settings.base_iris:
+        return wanted
+    own = np.zeros_like(wanted)
+    own[[number for iri, number in kb.taxonomy.numbers.items() if iri not in kb.borrowed]] = True
+    return wanted & own if (wanted & own).any() else wanted
+
+
 def find_classes(kb: KnowledgeBase, names: Sequence[str]) -> list[int]:
     """The class that goes by each name. A retired identifier leads to its replacement."""
     numbers = kb.taxonomy.numbers

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from itertools import compress, count
 from typing import Any
@@ -77,6 +78,7 @@ class Collector:
         self.fallback_labels: dict[str, str] = {}
         """For IRIs that no input turns out to label."""
         self.documents: list[slice] = []
+        self.imported: list[slice] = []
         self._blank_names = map("_:b{}".format, count())
 
     def add(self, subject: Term, predicate: str, value: Term) -> None:
@@ -125,6 +127,13 @@ class Collector:
         """Record that the triples from this offset on come from one ontology or graph."""
         self.documents.append(slice(start // 3, len(self.triples) // 3))
 
+    @contextmanager
+    def noting_import(self, is_import: bool) -> Iterator[None]:
+        start = len(self.triples)
+        yield
+        if is_import:
+            self.imported.append(slice(start // 3, len(self.triples) // 3))
+
     def finish(self, files: Sequence[InputFile]) -> Statements:
         self._add_fallback_labels()
         self.numbers.default_factory = None
@@ -144,6 +153,7 @@ class Collector:
             prefixes=self.prefixes,
             files=tuple(files),
             documents=tuple(self.documents),
+            imported=tuple(self.imported),
         )
 
     def _add_fallback_labels(self) -> None:

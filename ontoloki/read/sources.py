@@ -7,7 +7,7 @@ declare prefixes come before those that use them, and tables last, so that they 
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,7 @@ class _Input:
     catalog: Catalog
     """For its imports. An imported file inherits its importer's."""
     imports: list[str] = field(default_factory=list)
+    is_import: bool = False
 
     def order(self) -> tuple[str, str]:
         return self.tally.name, self.tally.sha256
@@ -82,15 +83,16 @@ class _Reading:
         self._into.declare(prefixes.items())
         self._inputs: dict[tuple[str, str], _Input] = {}
         self._ontologies: set[str] = set()
-        self._obo_files: list[OboFile] = []
+        self._obo_files: list[tuple[OboFile, bool]] = []
 
     def read(self, sources: Iterable[Source], must_join: bool) -> Statements:
         into = self._into
         self._read_ontologies([self._open(source) for source in sources])
         relations = Relations()
-        for file in self._obo_files:
-            file.read_stanzas(relations)
-        for file in self._obo_files:
+        for file, is_import in self._obo_files:
+            with into.noting_import(is_import):
+                file.read_stanzas(relations)
+        for file, _ in self._obo_files:
             file.read_relations()
         inputs = [self._inputs[key] for key in sorted(self._inputs)]
         files = [(one.content, one.tally) for one in inputs if isinstance(one.content, Path)]
@@ -133,7 +135,8 @@ class _Reading:
                 if self._inputs.setdefault(i.order(), i) is i
             ]
             for one in layer:
-                self._read_ontology(one)
+                with self._into.noting_import(one.is_import):
+                    self._read_ontology(one)
             fresh = []
             for one in layer:
                 path = one.content if isinstance(one.content, Path) else None
@@ -143,7 +146,7 @@ class _Reading:
                     if found and not found.stat().st_size:
                         one.tally.note("skipped", "imports that are empty files", found.name)
                     elif found:
-                        fresh.append(self._open(found, one.catalog))
+                        fresh.append(replace(self._open(found, one.catalog), is_import=True))
                         one.tally.read["imports"] = one.tally.read.get("imports", 0) + 1
                     else:
                         missing.append((one.tally, iri))
@@ -156,7 +159,7 @@ class _Reading:
         if isinstance(one.content, MemoryGraph):
             one.content.read(into)
         elif tally.format == "OBO":
-            self._obo_files.append(OboFile(one.content, into, tally))
+            self._obo_files.append((OboFile(one.content, into, tally), one.is_import))
         elif tally.format in _ONTOLOGY_READERS:
             _ONTOLOGY_READERS[tally.format](one.content, into, tally)
         else:

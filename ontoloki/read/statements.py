@@ -46,3 +46,5 @@ class Statements:
     files: tuple[InputFile, ...]
     documents: tuple[slice, ...] = ()
     """The triples in which each ontology or graph declares its classes and individuals."""
+    imported: tuple[slice, ...] = ()
+    """The triples of the files that were not given, but imported."""
