@@ -116,7 +116,8 @@ def test_isoforms_in_gpad_are_their_gene_product(save):
 
 def test_eco_terms_have_the_codes_that_eco_gives_them(save, data):
     stanzas = (data / "formats/eco.obo").read_text(encoding="utf-8").split("[Term]\nid: ")[1:]
-    stated = {s[:11]: re.findall(r'ECO:9000002 "(\w+)"', s) for s in stanzas if s[:4] == "ECO:"}
+    stanzas = [stanza for stanza in stanzas if re.match(r"ECO:\d{7}", stanza)]
+    stated = {stanza[:11]: re.findall(r'ECO:9000002 "(\w+)"', stanza) for stanza in stanzas}
     codes = {term: found[-1] for term, found in stated.items() if found}
     gpad = save("a.gpad", "".join(gpad_row("UniProtKB:P1", term) for term in codes))
     assert len(codes) > 1400
