@@ -34,7 +34,7 @@ def load(
         prefixes: Further CURIE prefixes, each as ``"ex: http://example.org/"``.
         type_properties: Properties that state a membership, as rdf:type does.
         subclass_properties: Properties that lead from a class to its parent.
-        columns: The roles of a table's columns, as ``"genes.tsv: instance=gene, class=term"``.
+        columns: The roles of a table's columns, as ``"genes.tsv: gene=instance, term=class"``.
         evidence_codes, exclude_evidence_codes: Keep only, or leave out, such annotations.
         aspects: Keep only annotations of these aspects: P, F or C.
         qualifiers: Further relations that count as memberships, such as contributes_to.
@@ -78,7 +78,9 @@ def read_statements(
 ) -> Statements:
     """What the sources say, read as the settings ask. Their prefixes beat these."""
     prefixes = {**prefixes, **dict(map(_prefix, settings.prefixes))}
-    statements = read_sources(sources, catalog=catalog, prefixes=prefixes, must_join=must_join)
+    statements = read_sources(
+        sources, catalog=catalog, prefixes=prefixes, columns=settings.columns, must_join=must_join
+    )
     return in_standard_terms(statements, settings, strict=must_join)
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-NoticeKind = Literal["skipped", "remapped", "bounded", "info"]
+NoticeKind = Literal["skipped", "remapped", "bounded", "info", "warning"]
 
 
 class Notice(Struct, frozen=True, kw_only=True):

@@ -46,6 +46,12 @@ _LOADING = (
         "--prefix", "prefixes", multiple=True, metavar='"ex: IRI"', help="Add a CURIE prefix."
     ),
     click.option(
+        "--columns",
+        multiple=True,
+        metavar='"FILE: COLUMN=ROLE, ..."',
+        help="What a table's columns are for: instance, class, label, fact, not, ignore and more.",
+    ),
+    click.option(
         "--type-property",
         "type_properties",
         multiple=True,

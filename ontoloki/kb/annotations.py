@@ -115,12 +115,17 @@ def filter_annotations(
         return graph.flags(graph.find(RELATIONS[name] for name in names))[rows.relation]
 
     is_in_play = (kept | is_filtered) & (classes >= 0)
-    leaves_open = rows.of_one_form | related_by(*_INDIRECT, *_NARROW)
+    # A sign that one study did not see is absent, unless another saw it.
+    unobserved = rows.of_one_form & related_by("has_phenotype")
+    leaves_open = (rows.of_one_form & ~unobserved) | related_by(*_INDIRECT, *_NARROW)
+    leaves_open |= _beside(unobserved, kept & ~rows.negated, rows, hierarchy)
     upstream = kept & ~rows.negated & related_by("acts_upstream_of_or_within")
     leaves_open |= _beside(rows.negated & related_by("involved_in"), upstream, rows, hierarchy)
     denies = is_in_play & rows.negated & ~leaves_open
     skip(denies, "NOT annotations, which deny a membership")
-    skip(rows.negated, "negations of one relation or form only, which leave the membership open")
+    skip(
+        rows.negated, "negations of one relation, isoform or study, which leave the membership open"
+    )
     for name in _INDIRECT:
         if name.upper() not in asked:
             skip(related_by(name), f"{name} annotations, which are not members (see --qualifier)")

@@ -7,12 +7,10 @@ from ontoloki.expressions.model import And, Expression, Named, Not, Some, Value,
 from ontoloki.kb.axioms import UNREADABLE, ExpressionReader
 from ontoloki.kb.graph import BLANK, IRI, Graph, Triple
 from ontoloki.kb.notices import Notices
+from ontoloki.read.statements import DENIED
 
 WITNESS = "_:some-"
 """Starts the name of a value that is only said to exist. It has types but is no instance."""
-
-DENIED = OWL + "notOfType"
-"""A predicate of our own, for an individual that is in the complement of a class."""
 
 
 def unfold_assertions(graph: Graph, reader: ExpressionReader, notices: Notices) -> list[Triple]:

@@ -9,7 +9,6 @@ from ontoloki.base.names import LABELS
 from ontoloki.base.notices import NoticeKind
 from ontoloki.base.vocabulary import OWL, RDF, SKOS, TYPE
 from ontoloki.kb.annotations import Kept
-from ontoloki.kb.assertions import DENIED
 from ontoloki.kb.builtins import SUBJECTS, is_built_in
 from ontoloki.kb.graph import LITERAL, Flags, Graph
 from ontoloki.kb.hierarchy import Hierarchy
@@ -18,7 +17,7 @@ from ontoloki.kb.notices import Notices
 from ontoloki.kb.ownership import own_individuals
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.relations import Numbers, Pairs, distinct, relation, tidy
-from ontoloki.read.statements import Annotations
+from ontoloki.read.statements import DENIED, Annotations
 
 _SCHEMA_TYPES = (
     *(RDF + "Property", SKOS + "ConceptScheme"),

@@ -25,6 +25,10 @@ class Curies:
         self._into, self._names = into, Names({}, into.prefixes)
         self._stems = Memo(self._stem)
 
+    def learn_prefixes(self) -> None:
+        """Take in those that have been declared since."""
+        self._names = Names({}, self._into.prefixes)
+
     def expand(self, curie: str) -> str:
         prefix, _, reference = curie.strip("<>").partition(":")
         # GAF spells a mouse gene MGI:MGI:97490, and everything else MGI:97490.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ontoloki.base.errors import InputError
+from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.vocabulary import OWL, TYPE, Literal
@@ -31,6 +31,7 @@ from ontoloki.read.statements import Statements
 from ontoloki.read.streams import check_packing
 from ontoloki.read.syntaxes import syntax_of
 from ontoloki.read.tables.facts import read_tables
+from ontoloki.read.tables.roles import Assignment, parse_assignment
 
 Source = StrPath | Any
 """A path, an rdflib graph or an owlready2 ontology."""
@@ -64,14 +65,16 @@ def read_sources(
     *,
     catalog: StrPath | None = None,
     prefixes: Mapping[str, str] = {},
+    columns: Iterable[str] = (),
     must_join: bool = True,
 ) -> Statements:
     """Read every source. These prefixes take precedence over those that the files declare.
 
     Without `must_join`, a table may be about things that no other input knows.
     """
+    assignments = list(map(parse_assignment, columns))
     try:
-        return _Reading(catalog, prefixes).read(sources, must_join)
+        return _Reading(catalog, prefixes).read(sources, assignments, must_join)
     except MemoryError:
         raise InputError("there is not enough memory to read the input") from None
 
@@ -85,9 +88,13 @@ class _Reading:
         self._ontologies: set[str] = set()
         self._obo_files: list[tuple[OboFile, bool]] = []
 
-    def read(self, sources: Iterable[Source], must_join: bool) -> Statements:
+    def read(
+        self, sources: Iterable[Source], assignments: list[Assignment], must_join: bool
+    ) -> Statements:
         into = self._into
-        self._read_ontologies([self._open(source) for source in sources])
+        opened = [self._open(source) for source in sources]
+        _heed(assignments, opened, must_join)
+        self._read_ontologies(opened)
         relations = Relations()
         for file, is_import in self._obo_files:
             with into.noting_import(is_import):
@@ -110,7 +117,7 @@ class _Reading:
         for path, tally in having("GAF", "GPAD"):
             read_annotations(path, into, tally, curies, parents)
         if tables := having("table"):
-            read_tables(tables, into, curies, must_join)
+            read_tables(tables, into, curies, assignments, must_join)
         return into.finish([one.tally.close() for one in inputs])
 
     def _open(self, source: Source, catalog: Catalog | None = None) -> _Input:
@@ -193,6 +200,18 @@ class _Reading:
         self._ontologies |= here | set(values("versionIRI"))
         versions = values("versionInfo", names) + values("versionIRI")
         one.tally.version = one.tally.version or next(iter(versions), None)
+
+
+def _heed(assignments: list[Assignment], inputs: list[_Input], must_fit: bool) -> None:
+    """A file whose columns have roles is a table, whatever it looks like."""
+    for assignment in assignments:
+        of_file = assignment._replace(pattern=assignment.pattern.partition("#")[0])
+        tallies = [one.tally for one in inputs if of_file.fits(one.tally.name)]
+        if must_fit and not tallies:
+            raise SettingsError(f"--columns is for {assignment.pattern!r}, which is not an input")
+        for tally in tallies:
+            if tally.name == assignment.pattern:
+                tally.format = "table"
 
 
 def _regular_file(source: StrPath) -> Path:

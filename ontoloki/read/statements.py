@@ -6,7 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.base.notices import InputFile
-from ontoloki.base.vocabulary import Term
+from ontoloki.base.vocabulary import OWL, Term
+
+DENIED = OWL + "notOfType"
+"""A predicate of our own, for an individual that is in the complement of a class."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -25,7 +28,7 @@ class Annotations:
     inferred_from: NDArray[np.int32]
     """A literal: the with/from column as written."""
     of_one_form: NDArray[np.bool_]
-    """Whether the row speaks only of one isoform of the gene product, or of one of its diseases."""
+    """Whether the row speaks only of one isoform, or only of some patients."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -96,7 +96,7 @@ def test_a_table_about_the_values_of_facts_keeps_its_first_column(save, triples)
 
 
 def test_classes_under_another_heading_are_refused_with_the_remedy(save, triples):
-    with pytest.raises(InputError, match="head this table's classes 'class'"):
+    with pytest.raises(InputError, match=r"--columns 't[.]csv: gene=instance, term=class'"):
         triples(save("x.obo", "[Term]\nid: X:1\n"), save("t.csv", "gene,term\ng1,X:1\ng2,X:1\n"))
 
 

@@ -163,7 +163,7 @@ def test_words_in_another_case_are_one_value_but_genotypes_are_not(save, triples
 
 
 def test_skipped_rows_are_counted(save, notices):
-    found = notices(save("t.csv", "Title\ninstance,property,value\na,p,1\n,p,2\nb,p,\nc,p,NA\n"))
+    found = notices(save("t.csv", "Title\ninstance,property,value\na,a,A\n,p,2\nb,p,\nc,p,NA\n"))
     assert {message: notice.count for message, notice in found.items()} == {
         "title rows": 1,
         "rows with no identifier": 1,

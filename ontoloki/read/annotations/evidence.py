@@ -77,6 +77,12 @@ def evidence_code(cell: str) -> str:
     return _codes().get(code, code) if code.startswith("ECO:") else code
 
 
+def is_evidence(cell: str) -> bool:
+    """Whether it is a code of GO's or HPO's, or an ECO term."""
+    code = evidence_code(cell)
+    return code.startswith("ECO:") or code in ("PCS", "ICE") or code in _codes().values()
+
+
 @cache
 def _codes() -> dict[str, str]:
     codes, code = {}, ""

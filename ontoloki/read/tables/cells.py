@@ -11,13 +11,14 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 
+from ontoloki.base.answers import WORDS
 from ontoloki.base.vocabulary import XSD, Literal
 
 OTHER_CASE = "words read as a commoner spelling in another letter case"
 MISSING = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 _NO_MEASUREMENT = {"-", "\u2013", "\u2014", "?", ".", "na", "nd", "n.a.", "n.d.", "none", "unknown"}
 _NO_MEASUREMENT |= {"inf", "-inf", "infinity", "-infinity"}
-_TRUTH = {"true": "true", "yes": "true", "false": "false", "no": "false"}
+_TRUTH = {word: str(answer).lower() for word, answer in WORDS.items()}
 
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,15})(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 """Most numbers are of this kind, which has only one reading."""
@@ -91,12 +92,12 @@ def typed_columns(
         elif moments:
             advice = "may have the day or the month first; write dates as 2024-01-31"
             literals |= _date_literals(_decide(moments, orders, advice))
-        elif all(cell.lower() in _TRUTH or _is_gap(cell) for cell in cells):
+        elif all(cell.lower() in _TRUTH or is_gap(cell) for cell in cells):
             literals |= {
-                c: Literal(_TRUTH[c.lower()], XSD + "boolean") for c in cells if not _is_gap(c)
+                c: Literal(_TRUTH[c.lower()], XSD + "boolean") for c in cells if not is_gap(c)
             }
         if any(literals.values()):
-            literals |= dict.fromkeys(filter(_is_gap, cells))
+            literals |= dict.fromkeys(filter(is_gap, cells))
         typed.append(literals)
     return typed
 
@@ -114,7 +115,7 @@ def _is_word(cell: str) -> bool:
     return len(cell) > 2 and cell in (cell.lower(), cell.upper(), cell.title(), cell.capitalize())
 
 
-def _is_gap(cell: str) -> bool:
+def is_gap(cell: str) -> bool:
     return (
         cell in MISSING or cell.lower() in _NO_MEASUREMENT or (cell[0] == "#" and cell[-1] in "!?")
     )
@@ -127,7 +128,7 @@ def _readings(cells: Sequence[str], read: Callable[[str], tuple[Reading, Reading
     for cell in cells:
         if (both := read(cell)) != (None, None):
             readings[cell] = both
-        elif not _is_gap(cell) and 2 * (failures := failures + 1) > len(cells):
+        elif not is_gap(cell) and 2 * (failures := failures + 1) > len(cells):
             break
     return readings if len(readings) > failures else {}
 

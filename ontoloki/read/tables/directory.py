@@ -55,7 +55,7 @@ class Directory:
 
     @cached_property
     def individuals(self) -> Mask:
-        subjects, kinds = self._pairs(TYPE)
+        subjects, kinds = self.pairs(TYPE)
         own = [kind for kind in np.unique(kinds) if not self._is_standard(kind)]
         annotated = (block[0] for block in self._into.annotations)
         typed = subjects[np.isin(kinds, own)]
@@ -65,8 +65,8 @@ class Directory:
     def classes(self) -> Mask:
         annotated = (block[1] for block in self._into.annotations)
         links = (SUBCLASS_OF, SKOS + "broader", SKOS + "narrower")
-        linked = (end for link in links for end in self._pairs(link))
-        used = self._mask(*linked, self._pairs(TYPE)[1], *annotated)
+        linked = (end for link in links for end in self.pairs(link))
+        used = self._mask(*linked, self.pairs(TYPE)[1], *annotated)
         return used | self.declared(OWL + "Class", RDFS + "Class", SKOS + "Concept")
 
     @cached_property
@@ -108,7 +108,7 @@ class Directory:
 
     def _labels(self, pool: Mask) -> Iterator[tuple[str, int]]:
         for predicate in (*LABELS, *NAMES, SHORTHAND):
-            subjects, labels = self._pairs(predicate)
+            subjects, labels = self.pairs(predicate)
             inside = pool[subjects]
             for number, label in zip(
                 subjects[inside].tolist(), labels[inside].tolist(), strict=True
@@ -119,13 +119,13 @@ class Directory:
     def _is_standard(self, number: int) -> bool:
         return str(self.terms[number]).startswith(_STANDARD[:-1])
 
-    def _pairs(self, predicate: str) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    def pairs(self, predicate: str) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         rows = self._into.rows()
         chosen = rows[rows[:, 1] == self._into.numbers.get(predicate, -1)]
         return chosen[:, 0], chosen[:, 2]
 
     def declared(self, *kinds: str) -> Mask:
-        subjects, stated = self._pairs(TYPE)
+        subjects, stated = self.pairs(TYPE)
         return self._mask(subjects[np.isin(stated, [self._into.numbers.get(k, -1) for k in kinds])])
 
     def _mask(self, *groups: NDArray[np.int32]) -> Mask:

@@ -13,7 +13,6 @@ from ontoloki.base.names import LOCAL, Names
 from ontoloki.base.vocabulary import TYPE
 from ontoloki.read.collector import Collector
 from ontoloki.read.tables.directory import Directory, Mask
-from ontoloki.read.tables.grids import EXPECTED
 from ontoloki.read.tables.layouts import Layout
 
 
@@ -53,25 +52,29 @@ def check_joins(tables: Sequence[Reach], known: int, into: Collector) -> None:
                 "info", f"{noun} that no other input has", *lone[:3], count=len(lone)
             )
             joined[table.terms()] = True
-    useful = {table.layout.path for table in tables if table not in waiting}
+    useful = {table.layout.grid.path for table in tables if table not in waiting}
     for table in waiting:
-        if table.layout.path not in useful:
+        if table.layout.grid.path not in useful:
             raise _joins_nothing(table, joined, directory, Names({}, into.prefixes))
-        table.layout.tally.note("skipped", "sheets that join nothing", table.layout.sheet)
+        table.layout.tally.note(
+            "skipped", "sheets that join nothing", table.layout.grid.table.sheet
+        )
 
 
 def _check_headers(tables: Sequence[Reach], directory: Directory) -> None:
-    for layout in (table.layout for table in tables):
-        if layout.heading and directory.by_identifier(
-            {layout.heading}, [directory.individuals], None
-        ):
-            raise layout.error(f"the first row is about {layout.heading!r}; {EXPECTED}")
+    for grid in (table.layout.grid for table in tables if not table.layout.grid.has_known_heading):
+        heading = grid.header[grid.subject]
+        if directory.by_identifier({heading}, [directory.individuals], None):
+            reason = f"the first row is about {heading!r}, where a header should be"
+            raise grid.error(reason, is_headless=True)
 
 
 def _joins(table: Reach, joined: Mask, directory: Directory) -> bool:
     if joined[[*table.subjects.values(), *table.classes.values()]].any():
         return True
-    return bool((joined & directory.individuals)[list(table.values.values())].any())
+    # Classes as values are features, unless nothing has members; then they were meant as classes.
+    things = directory.individuals | (directory.classes & directory.individuals.any())
+    return bool((joined & things)[list(table.values.values())].any())
 
 
 def _joins_nothing(table: Reach, joined: Mask, directory: Directory, names: Names) -> InputError:
@@ -82,13 +85,13 @@ def _joins_nothing(table: Reach, joined: Mask, directory: Directory, names: Name
     sides.append((table.subjects, directory.everything))
     advice = "use the same ones, or declare a prefix with --prefix"
     if not table.classes and not (directory.individuals & joined).any():
-        advice = "no input has instances, so add one, or head this table's classes 'class'"
+        advice = "no input has instances, so add one, or say which column has the classes"
     for cells, pool in sides:
         if example := directory.example(pool & joined):
             ours, theirs = next(iter(cells)), names.curie(example).removeprefix(LOCAL)
-            return table.layout.error(
+            return table.layout.grid.error(
                 f"the table joins nothing: it has identifiers such as {ours!r}, and the other "
                 f"inputs such as {theirs!r}; {advice}",
-                ours,
+                table.layout.line_of(ours),
             )
-    return table.layout.error("the table joins nothing: the other inputs name nothing")
+    return table.layout.grid.error("the table joins nothing: the other inputs name nothing")

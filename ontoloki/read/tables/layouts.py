@@ -1,26 +1,25 @@
 """What the columns of a table mean: long or wide facts, memberships, a hierarchy, labels."""
 
-import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.base.errors import InputError
-from ontoloki.base.vocabulary import LABEL
-from ontoloki.read.collector import Tally
-from ontoloki.read.curies import IDENTIFIER
-from ontoloki.read.tables.grids import EXPECTED, Grid
+from ontoloki.base.vocabulary import LABEL, SUBCLASS_OF, TYPE
+from ontoloki.read.collector import Tally, numbering
+from ontoloki.read.tables.asides import denying, names_beside
+from ontoloki.read.tables.directory import Directory
+from ontoloki.read.tables.grids import DEFINITION, EXPECTED, SYNONYM, Grid
+from ontoloki.read.tables.lists import lists_among, split
+from ontoloki.read.tables.tidying import usable_rows
 
 Rows = NDArray[np.intp]
+Cells = NDArray[np.int32]
 
-_MARK = re.compile(r"[|;,]")
-_NO_LIST = re.compile(r"://|&#?\w+;")
-"""A link, or text with an HTML entity."""
-_MAX_WORDS = 6
-_TOTAL = re.compile(r"(?:grand )?totals?:?|sum", re.IGNORECASE)
+_MARKS = {LABEL: "", DEFINITION: "", SYNONYM: "|"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,106 +28,143 @@ class Column:
 
     name: str
     meaning: str | None
-    """TYPE, SUBCLASS_OF or LABEL; None for a fact."""
-    subjects: NDArray[np.int32]
-    values: NDArray[np.int32]
-    lines: NDArray[np.int32]
+    """TYPE, SUBCLASS_OF, LABEL or another standard property; None for a fact."""
+    subjects: Cells
+    values: Cells
+    rows: Cells
+
+    def without_repeats(self) -> "Column":
+        kept = np.unique(self.subjects.astype(np.int64) << 32 | self.values, return_index=True)[1]
+        return Column(
+            self.name, self.meaning, self.subjects[kept], self.values[kept], self.rows[kept]
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Layout:
-    path: Path
+    grid: Grid
     tally: Tally
-    format: str
-    sheet: str
-    heading: str | None
-    """What heads the identifier column, where nothing shows that the first row is a header."""
     texts: list[str]
-    subjects: NDArray[np.int32]
+    subjects: Cells
     """Distinct."""
     is_hierarchy: bool
     columns: list[Column]
+    has_terms: bool
+    """Whether its classes are said to be terms that things are annotated to."""
+    asides: dict[str, Cells]
+    """By row: the qualifier, the evidence and the source, if the table has them."""
+    negated: NDArray[np.bool_]
+    unobserved: NDArray[np.bool_]
+    """By row: whether it is negated, and whether only by a frequency of nought."""
 
     def having(self, meaning: str | None) -> list[Column]:
         return [column for column in self.columns if column.meaning == meaning]
 
-    def error(self, reason: str, text: str | None = None) -> InputError:
-        """An error at the first line that has this cell."""
+    def line_of(self, text: str | None) -> int | None:
+        """The first that has this cell."""
         number = self.texts.index(text) if text in self.texts else -1
-        found = [c.lines[(c.values == number) | (c.subjects == number)] for c in self.columns]
-        line = min((int(lines[0]) for lines in found if len(lines)), default=None)
-        return InputError(
-            f"sheet {self.sheet!r}: {reason}" if self.sheet else reason, self.path, line
-        )
+        found = [c.rows[(c.values == number) | (c.subjects == number)] for c in self.columns]
+        return min((int(self.grid.lines[rows[0]]) for rows in found if len(rows)), default=None)
+
+    def error(self, reason: str, text: str | None = None) -> InputError:
+        """An error about a cell, which no role for its column would put right."""
+        error = self.grid.error(reason)
+        return InputError(error.reason, error.path, self.line_of(text))
 
 
-def lay_out(grid: Grid) -> Layout:
-    titles = [" ".join(row.cells)[:60] for row in grid.table.titles]
-    grid.tally.note("skipped", "title rows", *titles, count=len(titles))
-    rows = _named_rows(grid)
-    columns = _long_columns(grid, rows) if grid.long else _wide_columns(grid, rows)
+def lay_out(grid: Grid, known: Directory) -> Layout:
+    rows = usable_rows(grid)
+    columns = _long_columns(grid, rows) if grid.long else _wide_columns(grid, rows, known)
     columns = [column for column in columns if len(column.values)]
     if grid.is_hierarchy:
         subjects = [grid.cells[rows, grid.subject]]
     elif not (subjects := [column.subjects for column in columns]):
         raise grid.error(f"the table has no values; {EXPECTED}")
+    denied, unobserved = np.zeros((2, len(grid.cells)), dtype=bool)
+    for role, cells in grid.asides:
+        (unobserved if role.role == "frequency" else denied)[denying(grid, role, cells)] = True
+    asides = {role.role: cells for role, cells in grid.asides if role.role != "not"}
+    if grid.profile and grid.profile.evidence:
+        asides["evidence"] = np.full(len(grid.cells), len(grid.texts), dtype=np.int32)
+        grid.texts.append(grid.profile.evidence)
     return Layout(
-        path=grid.path,
+        grid=grid,
         tally=grid.tally,
-        format=grid.table.format,
-        sheet=grid.table.sheet,
-        heading=None if grid.has_known_heading else grid.header[grid.subject],
         texts=grid.texts,
         subjects=np.unique(np.concatenate(subjects)),
         is_hierarchy=grid.is_hierarchy,
         columns=columns,
+        has_terms=any(role.role == "term" for role in grid.roles),
+        asides=asides,
+        negated=denied | unobserved,
+        unobserved=unobserved & ~denied,
     )
-
-
-def _named_rows(grid: Grid) -> Rows:
-    names = grid.cells[:, grid.subject]
-    rows = _keep(grid, np.arange(len(names)), names > 0, "rows with no identifier")
-    if len(rows) > 1 and not grid.is_hierarchy and _TOTAL.fullmatch(grid.texts[names[rows[-1]]]):
-        return _keep(grid, rows, rows != rows[-1], "rows of totals")
-    return rows
 
 
 def _long_columns(grid: Grid, rows: Rows) -> list[Column]:
     key, value = grid.long
-    _note_unused(grid, grid.long)
+    beside = [n for n in range(len(grid.roles)) if n not in (grid.subject, key, value)]
+    _note_unused(grid, [*grid.long, *beside])
+    wide = [_column(grid, grid.header[n], grid.meanings[n], n, rows) for n in beside]
     stated = (grid.cells[rows, key] > 0) & (grid.cells[rows, value] > 0)
-    rows = _keep(grid, rows, stated, "rows with no property or no value")
-    rows = rows[np.argsort(grid.cells[rows, key], kind="stable")]
+    grid.note_rows("skipped", "rows with no property or no value", rows[~stated])
+    rows = rows[stated][np.argsort(grid.cells[rows[stated], key], kind="stable")]
     keys, starts = np.unique(grid.cells[rows, key], return_index=True)
-    return [
-        _column(grid, "rdf:type" if grid.texts[name] == "a" else grid.texts[name], value, group)
-        for name, group in zip(keys, np.split(rows, starts)[1:], strict=True)
-    ]
+    names = ["rdf:type" if grid.texts[name] == "a" else grid.texts[name] for name in keys]
+    groups = zip(names, np.split(rows, starts)[1:], strict=True)
+    return wide + [_column(grid, name, grid.meaning(name), value, group) for name, group in groups]
 
 
-def _wide_columns(grid: Grid, rows: Rows) -> list[Column]:
-    structure_only = grid.is_hierarchy and grid.parents
+def _wide_columns(grid: Grid, rows: Rows, known: Directory) -> list[Column]:
+    structure_only = grid.is_hierarchy and grid.parents and not grid.roles
+    meanings = grid.meanings
     used = [
         position
         # Row numbers would give away the classes that the rows are sorted by.
-        for position, name in list(enumerate(grid.names))[grid.is_numbered :]
-        if name and position != grid.subject and (grid.meaning(name) or not structure_only)
+        for position, name in list(enumerate(grid.header))[grid.is_numbered :]
+        if name and position != grid.subject and (meanings[position] or not structure_only)
     ]
     _note_unused(grid, used)
-    return [_column(grid, grid.header[position], position, rows) for position in used]
+    for position, owner in sorted(() if grid.roles else names_beside(grid, known)):
+        if position in used:
+            used.remove(position)
+            grid.named.append((grid.cells[:, owner], grid.cells[:, position]))
+            message = "columns that name the terms beside them, and are no facts"
+            grid.tally.note("info", message, grid.header[position])
+    names = _kept_apart(grid, [n for n in used if not meanings[n] and not grid.roles])
+    return [_column(grid, names.get(n, grid.header[n]), meanings[n], n, rows) for n in used]
 
 
-def _column(grid: Grid, name: str, position: int, rows: Rows) -> Column:
+def _kept_apart(grid: Grid, facts: list[int]) -> dict[int, str]:
+    """Names for the columns that repeat a heading, unless they also share values."""
+    earlier, names = defaultdict(list), {}
+    for position in facts:
+        if namesakes := earlier[grid.names[position]]:
+            cells, heading = grid.cells[:, position], grid.header[position]
+            how = "as more values of one property"
+            if not np.isin(cells[cells > 0], grid.cells[:, namesakes]).any():
+                names[position], how = (
+                    f"{heading} {len(namesakes) + 1}",
+                    "as properties of their own",
+                )
+            grid.tally.note("warning", f"columns that repeat a heading, read {how}", heading)
+        namesakes.append(position)
+    return names
+
+
+def _column(grid: Grid, name: str, meaning: str | None, position: int, rows: Rows) -> Column:
     rows = rows[grid.cells[rows, position] > 0]
     subjects, values = grid.cells[rows, grid.subject], grid.cells[rows, position]
-    whole = Column(name, grid.meaning(name), subjects, values, grid.lines[rows])
-    return whole if whole.meaning == LABEL else _one_value_each(whole, grid)
-
-
-def _keep(grid: Grid, rows: Rows, kept: NDArray[np.bool_], others: str) -> Rows:
-    lines = grid.lines[rows[~kept]]
-    grid.tally.note("skipped", others, *(f"line {n}" for n in lines[:3]), count=len(lines))
-    return rows[kept]
+    column = Column(name, meaning, subjects, values, rows.astype(np.int32))
+    numbers = {grid.texts[number]: number for number in np.unique(values).tolist()}
+    marks = (
+        "|;," if grid.roles and grid.roles[position].role == "list" else _MARKS.get(meaning or "")
+    )
+    if marks is None:
+        lists = lists_among(list(numbers), meaning in (TYPE, SUBCLASS_OF))
+    else:
+        lists = {cell: split(cell, marks) for cell in numbers if set(marks) & set(cell)}
+    return _one_value_each(column, grid, {numbers[cell]: items for cell, items in lists.items()})
 
 
 def _note_unused(grid: Grid, used: list[int]) -> None:
@@ -138,39 +174,22 @@ def _note_unused(grid: Grid, used: list[int]) -> None:
             grid.tally.note("skipped", what, name or f"column {position + 1}")
 
 
-def _items(cell: str, are_classes: bool) -> list[str]:
-    """What a cell lists. A comma may be part of a name, and a semicolon part of a sentence."""
-    if all(map(IDENTIFIER.fullmatch, items := _split(cell, "|;,"))):
-        return items
-    if are_classes:
-        return _split(cell, "|")
-    if IDENTIFIER.fullmatch(cell) or _NO_LIST.search(cell):
-        return [cell]
-    items = _split(cell, "|;")
-    return items if all(len(item.split()) <= _MAX_WORDS for item in items) else [cell]
-
-
-def _split(cell: str, marks: str) -> list[str]:
-    return [item.strip() for item in re.split(f"[{marks}]", cell) if item.strip()] or [cell]
-
-
-def _one_value_each(column: Column, grid: Grid) -> Column:
+def _one_value_each(column: Column, grid: Grid, lists: dict[int, list[str]]) -> Column:
     """Split the cells that list several values, adding the parts to the texts."""
-    lists, texts = {}, grid.texts
-    for position in np.unique(column.values).tolist():
-        cell = texts[position]
-        if _MARK.search(cell) and (items := _items(cell, bool(column.meaning))) != [cell]:
-            lists[position] = range(len(texts), len(texts) + len(items))
-            texts.extend(items)
     if not lists:
         return column
-    count = int(np.isin(column.values, list(lists)).sum())
-    grid.tally.note("info", "cells read as lists", texts[min(lists)][:60], count=count)
-    values = [lists.get(position, (position,)) for position in column.values.tolist()]
+    if not grid.profile:
+        count = int(np.isin(column.values, list(lists)).sum())
+        grid.tally.note("info", "cells read as lists", grid.texts[min(lists)][:60], count=count)
+    places = numbering()
+    first = len(grid.texts)
+    parts = {cell: [first + places[item] for item in items] for cell, items in lists.items()}
+    grid.texts.extend(places)
+    values = [parts.get(position, (position,)) for position in column.values.tolist()]
     counts = list(map(len, values))
     return replace(
         column,
         subjects=column.subjects.repeat(counts),
         values=np.fromiter(chain.from_iterable(values), dtype=np.int32),
-        lines=column.lines.repeat(counts),
+        rows=column.rows.repeat(counts),
     )

@@ -18,11 +18,11 @@ class Naming:
 
     def __init__(self, layout: Layout, into: Collector, curies: Curies) -> None:
         self._layout, self._into, self._curies = layout, into, curies
-        self._expanded: Numbers = {}
+        self.expanded: Numbers = {}
 
     def curies(self, names: Iterable[str]) -> Numbers:
         """Those of the names that are CURIEs or IRIs."""
-        expanded, found = self._expanded, {}
+        expanded, found = self.expanded, {}
         for name in names:
             if name in expanded:
                 found[name] = expanded[name]

@@ -32,6 +32,8 @@ class Table:
     """Read as they are asked for. None is empty, and each is as wide as the header."""
     titles: tuple[Row, ...]
     """What stood above the header."""
+    left_out: list[Row]
+    """The rows of several cells so far that start as comments do."""
 
 
 IsData = Callable[[list[str], list[str]], bool]
@@ -53,9 +55,13 @@ def read_rows(
 
 def tables_in(path: Path, columns: Collection[str], is_data: IsData | None = None) -> list[Table]:
     """A table for each sheet. The expected columns help to tell the header from a title."""
-    found = (_table(sheet, path, columns, is_data) for sheet in sheets_of(path))
-    if tables := list(filter(None, found)):
-        return tables
+    return [opening.table(columns, is_data) for opening in openings_of(path)]
+
+
+def openings_of(path: Path) -> list["Opening"]:
+    found = (Opening(sheet, path) for sheet in sheets_of(path))
+    if openings := [opening for opening in found if opening.sample]:
+        return openings
     raise InputError("holds no rows", path)
 
 
@@ -63,28 +69,57 @@ def column_name(cell: str) -> str:
     return cell.lstrip("# ").casefold()
 
 
-def _table(
-    sheet: Sheet, path: Path, columns: Collection[str], is_data: IsData | None
-) -> Table | None:
-    rows = _filled(sheet.records)
-    if not (sample := list(islice(rows, _SAMPLE))):
-        return None
-    start = _header_position(sample, columns)
-    margin = min(next(n for n, cell in enumerate(row.cells) if cell) for row in sample[start:])
-    header, body = sample[start], sample[start + 1 :]
-    if is_data and _known(header, columns) < 2:
-        cells = [row.cells[margin:] for row in (*sample, sample[-1])]
-        data = (n for n in range(start + 1) if cells[n] and is_data(cells[n], cells[n + 1]))
-        if (first := next(data, None)) is not None:
-            start, body = first, sample[first:]
-            header = Row(body[0].line, [""] * max(len(row.cells) for row in body))
-    return Table(
-        format=sheet.format,
-        sheet=sheet.name,
-        header=Row(header.line, header.cells[margin:]),
-        rows=_body(chain(body, rows), header, margin, path),
-        titles=tuple(sample[:start]),
-    )
+class Opening:
+    """A sheet of which the first rows have been read. It can become a table once."""
+
+    def __init__(self, sheet: Sheet, path: Path) -> None:
+        self.sheet, self._path, self._rest = sheet, path, _filled(sheet.records)
+        self.sample = list(islice(self._rest, _SAMPLE))
+
+    def header_position(self, columns: Collection[str]) -> int:
+        return _header_position(self.sample, columns)
+
+    def table(self, columns: Collection[str], is_data: IsData | None = None) -> Table:
+        sample, start = self.sample, self.header_position(columns)
+        if is_data and _known(sample[start], columns) < 2:
+            margin = self._margin(start)
+            cells = [row.cells[margin:] for row in (*sample, sample[-1])]
+            data = (n for n in range(start + 1) if cells[n] and is_data(cells[n], cells[n + 1]))
+            if (first := next(data, None)) is not None:
+                return self.headless(first, margin)
+        return self.headed(start)
+
+    def headed(self, position: int) -> Table:
+        rows, titles = self.rows_from(position + 1), self.sample[:position]
+        return self.below(self.sample[position], rows, self._margin(position), titles)
+
+    def headless(self, first: int = 0, margin: int = 0) -> Table:
+        """The header has only empty cells."""
+        header = Row(self.sample[first].line, [""] * max(len(r.cells) for r in self.sample[first:]))
+        return self.below(header, self.rows_from(first), margin, self.sample[:first])
+
+    def rows_from(self, position: int) -> Iterator[Row]:
+        return chain(self.sample[position:], self._rest)
+
+    def below(
+        self, header: Row, rows: Iterable[Row], margin: int = 0, titles: Iterable[Row] = ()
+    ) -> Table:
+        left_out: list[Row] = []
+        return Table(
+            format=self.sheet.format,
+            sheet=self.sheet.name,
+            header=Row(header.line, header.cells[margin:]),
+            rows=_body(rows, header, margin, self._path, left_out),
+            titles=tuple(titles),
+            left_out=left_out,
+        )
+
+    def _margin(self, start: int) -> int:
+        return min(next(n for n, c in enumerate(row.cells) if c) for row in self.sample[start:])
+
+
+def is_comment(row: Row) -> bool:
+    return row.cells[0].startswith("#") and (len(row.cells) == 1 or row.cells[0][1:2] in (" ", "#"))
 
 
 def _filled(records: Iterable[Record]) -> Iterator[Row]:
@@ -136,13 +171,16 @@ def _has_digit(row: Row) -> bool:
     return bool(re.search(r"\d", "".join(row.cells)))
 
 
-def _body(rows: Iterable[Row], header: Row, margin: int, path: Path) -> Iterator[Row]:
+def _body(
+    rows: Iterable[Row], header: Row, margin: int, path: Path, left_out: list[Row]
+) -> Iterator[Row]:
     width = len(header.cells)
     for row in rows:
         cells = row.cells
-        if cells == header.cells or (
-            cells[0].startswith("#") and (len(cells) == 1 or cells[0][1:2] == " ")
-        ):
+        if cells == header.cells:
+            continue
+        if cells[0][:1] == "#" and is_comment(row):
+            left_out += [row] * (len(cells) > 1)
             continue
         if len(cells) > width or (margin and any(cells[:margin])):
             reason = (

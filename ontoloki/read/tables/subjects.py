@@ -17,7 +17,7 @@ _FEW_VALUES = 20
 
 def settle_subjects(grids: Sequence[Grid], known: Directory) -> None:
     """Move a table's identifier column, or mark it as a hierarchy, where the joins show that."""
-    for grid in grids:
+    for grid in (grid for grid in grids if not grid.roles):
         may_be_hierarchy = grid.parents and not grid.having(TYPE) and "instance" not in grid.names
         has_choice = len(grid.candidates) > 1 and sorted(grid.names) != ["id", "label"]
         if grid.is_hierarchy or not (may_be_hierarchy or has_choice):
@@ -52,10 +52,9 @@ def _move_subject(grid: Grid, joins: "_Joins") -> None:
             grid.tally.note("info", "later columns read as the identifier", grid.header[column])
             return
     if is_unfit and grid.having(TYPE):
-        raise grid.error(
-            f"the column {grid.header[grid.subject]!r} does not seem to identify the instances; "
-            "head the column that does 'instance', or add one"
-        )
+        grid.is_settled = False
+        heading = grid.header[grid.subject]
+        raise grid.error(f"the column {heading!r} does not seem to identify the instances")
 
 
 def _has_key(grid: Grid) -> bool:
