@@ -8,39 +8,47 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import CDPSession, sync_playwright
 
 import ontoloki
 from benchmarks.common import run_ontoloki, timed
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.gate.findings import findings_of, findings_tsv
 from ontoloki.report.page import report_html
+from ontoloki.results.decisions import Review
+from ontoloki.results.details import details_beside
 
 REPEATS = 3
 _PAINTED = "new Promise((done) => requestAnimationFrame(() => done(performance.now())))"
 _SEARCH = """() => {
     const start = performance.now();
-    byId("search").value = "binding";
-    drawClasses();
+    amend({ search: "binding" });
     return performance.now() - start;
 }"""
+
+
+def _cpu(devtools: CDPSession) -> float:
+    metrics = devtools.send("Performance.getMetrics")["metrics"]
+    return next(1000 * one["value"] for one in metrics if one["name"] == "ProcessTime")
 
 
 def time_the_page(path: Path) -> None:
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        openings, costs, searches = [], [], []
+        openings, costs, whole, searches = [], [], [], []
         for _ in range(REPEATS):
             page = browser.new_page()
             devtools = page.context.new_cdp_session(page)
             devtools.send("Performance.enable")
             page.goto(path.as_uri())
             openings.append(page.evaluate(_PAINTED))
-            metrics = devtools.send("Performance.getMetrics")["metrics"]
-            costs += [1000 * one["value"] for one in metrics if one["name"] == "ProcessTime"]
+            costs.append(_cpu(devtools))
+            page.evaluate("detailsLoaded")
+            whole.append(_cpu(devtools))
             searches.append(page.evaluate(_SEARCH))
             page.close()
-    for name, times in (("usable after", openings), ("its CPU", costs), ("first search", searches)):
+    figures = {"usable after": openings, "its CPU": costs, "with every term's details": whole}
+    for name, times in (figures | {"first search": searches}).items():
         print(f"{name}: {min(times) / 1000:.2f} to {max(times) / 1000:.2f} s")
 
 
@@ -50,7 +58,8 @@ def main() -> None:
     results = ontoloki.load_results(new)
     findings, finding_time = timed(lambda: findings_of(results))
     _, table_time = timed(lambda: findings_tsv(findings))
-    html, page_time = timed(lambda: report_html(results, findings).encode())
+    details = details_beside(new, results)
+    html, page_time = timed(lambda: report_html(Review(results), findings, details).encode())
     print(f"{len(findings):,} findings: {finding_time + table_time:.2f} CPU s")
     print(f"report of {len(html) / 1e6:.1f} MB: {page_time:.2f} CPU s")
     with tempfile.TemporaryDirectory() as folder:

@@ -20,6 +20,7 @@ __all__ = [
     "diff",
     "embed",
     "evaluate",
+    "explain",
     "export",
     "feature_table",
     "load",
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from ontoloki.api.diff import diff
     from ontoloki.api.embed import embed
     from ontoloki.api.evaluate import evaluate
+    from ontoloki.api.explain import explain
     from ontoloki.api.export import export
     from ontoloki.api.feature_table import feature_table
     from ontoloki.api.load import load

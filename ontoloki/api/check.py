@@ -1,6 +1,9 @@
 """Hold a result to a baseline and to a project's thresholds."""
 
+from collections.abc import Iterator
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ontoloki.base.errors import SettingsError
 from ontoloki.base.files import StrPath, spares_inputs
@@ -8,9 +11,11 @@ from ontoloki.base.formats import Destinations, write_formats
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.gate.check_formats import CHECK_FORMATS
 from ontoloki.gate.config import CONFIG_NAME, Threshold, read_config
+from ontoloki.gate.findings import Finding, findings_of
 from ontoloki.gate.outcome import Outcome, judge
 from ontoloki.gate.policy import read_profile
 from ontoloki.gate.rules import failing_level
+from ontoloki.results.decisions import Review, read_decisions
 from ontoloki.results.document import Results, load_results
 
 
@@ -23,12 +28,14 @@ def check(
     fail_on: str | None = None,
     profile: StrPath | None = None,
     min_score: float | None = None,
+    decisions: StrPath | None = None,
     config: StrPath | None = None,
     out: Destinations = (),
 ) -> Outcome:
     """Judge a result. A failed check is an `Outcome` that has not `passed`, not an exception.
 
     Whatever is not given comes from `config`, by default `ontoloki.toml` in the working folder.
+    Suspects and proposals that the file `decisions` rejects are excused.
     Each file in `out` ends in .tsv (ROBOT's columns), .xml (JUnit) or .md.
     """
     project = read_config(config)
@@ -42,13 +49,24 @@ def check(
             raise SettingsError(f"min_score is {min_score}, but scores lie between -1 and 1")
         thresholds = [one for one in thresholds if one.class_ or one.branch]
         thresholds.append(Threshold(min_score=min_score))
+    decisions = decisions or project.decisions
+    review = Review(load_results(results), read_decisions(decisions))
     outcome = judge(
-        load_results(results),
+        review.without_rejected(),
         load_results(baseline) if baseline else None,
         fail_on=failing_level(fail_on or project.check.fail_on),
         profile=read_profile(Path(profile)) if profile else None,
         thresholds=thresholds,
         exceptions=project.exceptions,
     )
+    if outcome.results is not review.results:
+        outcome = replace(outcome, excused=(*outcome.excused, *_rejected(review, outcome.results)))
     write_formats(outcome, out, CHECK_FORMATS)
     return outcome
+
+
+def _rejected(review: Review, quiet: Results) -> Iterator[tuple[Finding, str]]:
+    left = set(findings_of(quiet))
+    for found in findings_of(review.results):
+        if found.class_ and found not in left:
+            yield found, "rejected in review"

@@ -16,7 +16,10 @@ from ontoloki.evaluation.workers import Progress
 from ontoloki.exports.owl import rules_turtle
 from ontoloki.gate.findings import findings_of, findings_tsv
 from ontoloki.read.sources import Source
+from ontoloki.report.gather import gather_details
 from ontoloki.report.page import report_html
+from ontoloki.results.decisions import Review, read_decisions
+from ontoloki.results.details import DETAILS_NAME
 from ontoloki.results.document import Results
 from ontoloki.results.tables import class_table
 from ontoloki.scaling.slims import scaled
@@ -31,6 +34,7 @@ def evaluate(
     out: StrPath | None = None,
     catalog: StrPath | None = None,
     evidence: StrPath | None = None,
+    decisions: StrPath | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -54,6 +58,7 @@ def evaluate(
         exclude_properties: Properties to keep out of the rules.
         level, slim: First peel this many layers off the hierarchy, or keep only a subset's classes.
         evidence: A table of pairs of related instances, which back or weaken memberships.
+        decisions: The table from the report's review. What it rejects is left out of the results.
         jobs, scheduler: Threads, or the address of a Dask cluster. Neither changes the results.
         progress: Called with the number of classes done, and the number of all.
         **options: As for `load`.
@@ -70,20 +75,24 @@ def evaluate(
     threads = job_count(jobs)
     if out is not None:
         check_folder(out)
+    decided = read_decisions(decisions)
     kb = scaled(load_with(sources, settings, catalog), settings.level, settings.slim)
     settings = replace(settings, **asdict(kb.settings))
     if settings.slim is not None:
         # A slim's file is known by its hash among the inputs, not by the folder that it lay in.
         settings = replace(settings, slim=Path(settings.slim).name)
     pairs = None if evidence is None else read_evidence(evidence, kb)
-    results = evaluate_kb(
+    found = evaluate_kb(
         kb, settings, jobs=threads, scheduler=scheduler, evidence=pairs, progress=progress
     )
+    review = Review(found, decided)
+    results = review.without_rejected()
     if out is not None:
-        findings = findings_of(results)
+        findings, details = findings_of(results), gather_details(kb, found)
         contents: dict[str, str | bytes] = {
             "results.json": results.to_json(),
-            "report.html": report_html(results, findings),
+            DETAILS_NAME: details.packed,
+            "report.html": report_html(review, findings, details),
             "classes.tsv": tsv_text(*class_table(results.classes, results.names)),
             "findings.tsv": findings_tsv(findings),
             "rules.ttl": rules_turtle(results),

@@ -112,3 +112,8 @@ def _inert(cell: str) -> str:
     text = " ".join(cell.split())
     runs = text.startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(text)
     return "'" + text if runs else text
+
+
+def uninert(cell: str) -> str:
+    """A cell as it was before it was kept from running as a formula."""
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell

@@ -1,6 +1,6 @@
-"""A cache that is several times as fast as `functools.cache`, and can be pickled."""
+"""Dictionaries that fill themselves. They are faster than `functools.cache`, and can be pickled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 _Key = TypeVar("_Key")
@@ -16,3 +16,16 @@ class Memo(dict[_Key, _Value]):
     def __missing__(self, key: _Key) -> _Value:
         value = self[key] = self._work_out(key)
         return value
+
+
+class Positions(dict[_Key, int]):
+    """Numbers its keys in the order in which they are first asked for."""
+
+    @classmethod
+    def of(cls, keys: Iterable[_Key]) -> "Positions[_Key]":
+        """Starting with these, which must be distinct."""
+        return cls((key, position) for position, key in enumerate(keys))
+
+    def __missing__(self, key: _Key) -> int:
+        self[key] = position = len(self)
+        return position

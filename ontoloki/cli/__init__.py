@@ -10,7 +10,7 @@ from ontoloki.base.garbage import seldom_collecting
 from ontoloki.version import __version__
 
 VERBS = (
-    *("evaluate", "check", "diff", "trend", "export", "classify"),
+    *("evaluate", "explain", "check", "diff", "trend", "export", "classify"),
     *("synth", "study", "similarity", "scale", "embed"),
 )
 

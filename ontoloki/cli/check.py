@@ -20,6 +20,7 @@ from ontoloki.cli.options import PATH
 )
 @click.option("--profile", type=PATH, help="The rules to run, one LEVEL<TAB>rule_name a line.")
 @click.option("--min-score", type=float, help="The least mean score of the ontology.")
+@click.option("--decisions", type=PATH, help="From the report's review. Rejected ones stay quiet.")
 @click.option("--config", type=PATH, help="Thresholds and exceptions.  [default: ontoloki.toml]")
 @click.option(
     "--out", type=PATH, multiple=True, help="Write a .tsv, .xml (JUnit) or .md file. Repeatable."

@@ -60,6 +60,7 @@ def _setting(flag: str, text: str, **details: Any) -> Any:
 @click.option("--level", type=int, help="Peel this many layers off the hierarchy first.")
 @click.option("--slim", metavar="NAME|FILE", help="Keep only the classes of a subset or a slim.")
 @click.option("--evidence", type=PATH, metavar="PAIRS", help="Pairs of related instances.")
+@click.option("--decisions", type=PATH, help="From the report's review. Rejected ones stay quiet.")
 @loading_options
 @_setting("--seed", "Deals the folds.", type=int)
 @click.option("--jobs", type=int, help="Threads to use.  [default: all cores]")
@@ -77,7 +78,7 @@ def command(files: tuple[Path, ...], config: Path | None, **options: Any) -> Non
         raise click.UsageError("Name the files to read, here or as `inputs` in ontoloki.toml.")
     for listed in ("learner", "features"):
         options[listed] = tuple(dict.fromkeys(name for names in options[listed] for name in names))
-    paths = {"out": project.out, "catalog": project.catalog, "evidence": project.evidence}
+    paths = {name: getattr(project, name) for name in ("out", "catalog", "evidence", "decisions")}
     options = {"out": Path("ontoloki-out")} | given(paths) | project.settings | given(options)
 
     from tqdm import tqdm

@@ -1,22 +1,28 @@
 """What `evaluate` prints: what was read, the result, and where to look."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from ontoloki.base.outline import one_line, shortened
 from ontoloki.base.wording import counted
 from ontoloki.report.page import learner_means
+from ontoloki.report.wording import Claim, chance_text, grounds, score_text, sentence
+from ontoloki.results.brief import brief_rule
 from ontoloki.results.document import Results
-from ontoloki.results.records import LIKELY, ClassResult, Verdict
+from ontoloki.results.records import LIKELY, ClassResult, Suspect, Verdict
 
 SHOWN = 5
-RULE_WIDTH = 200
+REASONS = 2
+LINE_WIDTH = 200
 
 
 def summary_text(results: Results, out: Path) -> str:
     sections = [_read(results), _score(results), _learners(results), _classes(results)]
-    sections += [_suspects(results), iter([f"Open {out / 'report.html'} to see every class."])]
+    sections += [_unsatisfiable(results), _suspects(results), _proposals(results)]
+    sections.append(_next_steps(results, out))
     return "\n\n".join(filter(None, map("\n".join, sections)))
 
 
@@ -30,15 +36,14 @@ def _read(results: Results) -> Iterator[str]:
 
 def _score(results: Results) -> Iterator[str]:
     summary = results.summary
-    yield (
-        "No class could be scored."
-        if summary.score is None
-        else (
+    if summary.score is None:
+        yield "No class could be scored:"
+    else:
+        yield (
             f"Score {summary.score:.2f} (0 is chance, 1 is a perfect rule for every class):"
             f" the mean of {summary.classes_scored:,} of {counted(summary.classes, 'class')},"
             f" covering {summary.instances_covered:,} of {counted(summary.instances, 'instance')}."
         )
-    )
     verdicts = Counter(result.verdict for result in results.classes)
     yield from (f"  {verdicts[verdict]:>7,} {verdict}" for verdict in Verdict if verdicts[verdict])
 
@@ -63,28 +68,55 @@ def _listed(heading: str, classes: Sequence[ClassResult], results: Results) -> I
     if classes:
         yield f"{heading}:"
     for result in classes:
-        score = "   -" if result.score is None else f"{result.score:.2f}"
+        score = "   -" if result.score is None else score_text(result.score)
         name = one_line(results.names.describe(result.iri))
         yield f"  {score} {name}: {counted(result.members, 'member')}, {result.verdict}"
-        if result.rule:
-            yield f"       {shortened(one_line(result.rule), RULE_WIDTH)}"
+        if rule := brief_rule(result, results.names):
+            yield f"       {shortened(one_line(rule), 2 * LINE_WIDTH)}"
         yield from (f"       ! {one_line(caveat.message)}" for caveat in result.caveats)
 
 
 def _suspects(results: Results) -> Iterator[str]:
-    summary, describe = results.summary, results.names.describe
-    if not summary.classes_examined:
-        yield "No class has a rule that is reliable enough to look for errors."
+    summary = results.summary
+    if not summary.instances_examined:
+        yield "There is too little to go on to look for errors."
         return
-    likely = [suspect for suspect in results.suspects if suspect.confidence >= LIKELY]
-    yield (
-        f"{counted(len(likely), 'likely error')} among the"
-        f" {counted(summary.instances_examined, 'instance')} that could be examined,"
-        f" in {counted(summary.classes_examined, 'class')} with a reliable rule"
-        + (":" if likely else ".")
-    )
-    for suspect in likely[:SHOWN]:
-        claim = "does not fit" if suspect.kind == "doubtful" else "may be missing from"
-        line = f"{describe(suspect.instance)} {claim} {describe(suspect.class_)}"
-        better = f"; it fits {describe(suspect.better_class)}" if suspect.better_class else ""
-        yield f"  {suspect.confidence:.0%} {one_line(line + better)}"
+    unit = "term" if summary.mode == "subclasses" else "instance"
+    among = f" among the {counted(summary.instances_examined, unit)} that could be examined"
+    yield from _likely(results.suspects, "likely error", among, results)
+
+
+def _proposals(results: Results) -> Iterator[str]:
+    if results.proposals:
+        yield from _likely(results.proposals, "likely axiom", " to add", results)
+
+
+def _likely(claims: Sequence[Claim], noun: str, where: str, results: Results) -> Iterator[str]:
+    likely = [claim for claim in claims if claim.confidence >= LIKELY]
+    leads = len(claims) - len(likely)
+    aside = f", and {counted(leads, 'weaker lead')}" if leads else ""
+    yield f"{counted(len(likely), noun)}{where}{aside}:" if likely else f"No {noun}{where}{aside}."
+    for claim in likely[:SHOWN]:
+        yield f"  {chance_text(claim.confidence)} {_fitted(sentence(claim, results))}"
+        for reason in islice(grounds(claim, results.names), REASONS):
+            yield f"      {_fitted(reason)}"
+
+
+def _unsatisfiable(results: Results) -> Iterator[str]:
+    if results.unsatisfiable:
+        yield f"{counted(len(results.unsatisfiable), 'class')} can have no instance:"
+    for empty in results.unsatisfiable[:SHOWN]:
+        yield f"  {one_line(results.names.describe(empty.class_))}"
+
+
+def _next_steps(results: Results, out: Path) -> Iterator[str]:
+    claims: list[Claim] = [*results.suspects[:1], *results.proposals[:1]]
+    yield f"Open {out / 'report.html'} to {'review them, and to ' * bool(claims)}see every class."
+    if claims:
+        first = claims[0].instance if isinstance(claims[0], Suspect) else claims[0].class_
+        words = ["ontoloki", "explain", str(out), one_line(results.names.curie(first))]
+        yield f"For one instance or class: {shlex.join(words)}"
+
+
+def _fitted(text: str) -> str:
+    return shortened(one_line(text), LINE_WIDTH)

@@ -57,6 +57,7 @@ class Config(Struct, frozen=True, kw_only=True):
     inputs: tuple[Path, ...] = ()
     catalog: Path | None = None
     evidence: Path | None = None
+    decisions: Path | None = None
     out: Path | None = None
     settings: dict[str, Any] = {}
     """Valid options for `Settings.from_options`; only those that the file names."""

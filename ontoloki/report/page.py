@@ -1,25 +1,41 @@
 """The report: one HTML file that works offline."""
 
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
 import msgspec
+from markupsafe import Markup
 
 from ontoloki.base.settings import Settings
+from ontoloki.base.wording import counted
 from ontoloki.charts.shell import document, render
 from ontoloki.gate.findings import Finding
-from ontoloki.report.payload import page_data
+from ontoloki.report.payload import Payload
+from ontoloki.results.decisions import Review
+from ontoloki.results.details import Details
 from ontoloki.results.document import Results
-from ontoloki.results.records import Verdict
+from ontoloki.results.records import LIKELY, Verdict
 
 _ASSETS = Path(__file__).parent / "assets"
-_SCRIPTS = ("model", "parts", "overview", "hierarchy", "table", "class", "main")
+_SCRIPTS = (
+    *("model", "details", "parts", "decisions", "claims", "search", "class", "term"),
+    *("review", "table", "overview", "hierarchy", "main"),
+)
 
 
-def report_html(results: Results, findings: Sequence[Finding]) -> str:
+def report_html(review: Review, findings: Sequence[Finding], details: Details) -> str:
+    """The page also holds what was rejected, so that a curator can think again."""
+    results = review.results
     source = ", ".join(file.name for file in results.inputs)
+    payload = Payload(review, findings)
+    left_out = {
+        "the facts, texts and classes of {:,} terms": details.left_out,
+        "the {:,} smallest classes": payload.classes_left_out,
+        "the {:,} least confident suspects and proposals": payload.claims_left_out,
+    }
     body = render(
         _ASSETS / "report.html",
         results=results,
@@ -27,21 +43,26 @@ def report_html(results: Results, findings: Sequence[Finding]) -> str:
         headline=_headline(results),
         learners=learner_means(results),
         settings=_stated(results.settings),
+        left_out=[phrase.format(count) for phrase, count in left_out.items() if count],
+        details=Markup(b64encode(details.packed).decode()),
     )
     assets = [_ASSETS / "report.css", *(_ASSETS / f"{name}.js" for name in _SCRIPTS)]
-    return document(f"ontoloki: {source}", body, page_data(results, findings), assets)
+    return document(f"ontoloki: {source}", body, payload.data() | {"source": source}, assets)
 
 
 def _headline(results: Results) -> str:
     verdicts = Counter(result.verdict for result in results.scored)
     total = len(results.scored)
     fully, partly = verdicts[Verdict.CONSISTENT], verdicts[Verdict.PARTLY_CONSISTENT]
+    if not total:
+        likely = sum(suspect.confidence >= LIKELY for suspect in results.suspects)
+        return f"{counted(likely, 'likely error')} found" if likely else "No likely error was found"
     if total == 1:
         return f"{results.scored[0].label}: {results.scored[0].verdict}"
     if fully == total:
         return f"All {total:,} scored classes are consistent"
     if not fully and not partly:
-        return f"No pattern was found in any of the {total:,} scored classes"
+        return f"No usable pattern was found in any of the {total:,} scored classes"
     count, how = (fully, "consistent") if fully else (partly, "partly consistent")
     headline = f"{count:,} of {total:,} scored classes {'is' if count == 1 else 'are'} {how}"
     return f"{headline}, and {partly:,} partly so" if fully and partly else headline

@@ -4,70 +4,80 @@ A large ontology names the same terms, conditions and messages many times over, 
 once and referred to by its position.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec import Raw
 from msgspec.json import encode
 from msgspec.structs import astuple
 
+from ontoloki.base.memo import Positions
 from ontoloki.base.vocabulary import OBO
 from ontoloki.exports.axioms import axioms_of
-from ontoloki.expressions.manchester import ManchesterWriter
-from ontoloki.expressions.model import NO_INSTANCE, Expression, conjuncts, is_closed_world
+from ontoloki.expressions.manchester import ManchesterWriter, manchester
+from ontoloki.expressions.model import NO_INSTANCE, Expression, Named, conjuncts, is_closed_world
 from ontoloki.gate.findings import Finding
-from ontoloki.gate.rules import RULES, Level
+from ontoloki.report.edits import EDIT_FORMATS, Edits
+from ontoloki.report.pasting import PastedNames
+from ontoloki.report.remarks import remarks_of
+from ontoloki.report.wording import Claim, meaning_of, phrases, sort_of
 from ontoloki.report.words import plain_words
-from ontoloki.results.document import Results
-from ontoloki.results.records import ClassResult, Suspect, Verdict
+from ontoloki.results.decisions import Review, key_of
+from ontoloki.results.details import short_name
+from ontoloki.results.records import LIKELY, ClassResult, Proposal, Suspect, Verdict
 
-_EXAMPLES_A_CLASS = 15
-_SUSPECTS_A_RULE = 5000
-_VERDICTS = {verdict: position for position, verdict in enumerate(Verdict)}
-
-_Key = TypeVar("_Key", bound=Hashable)
-
-
-class _Positions(dict[_Key, int]):
-    """Numbers its keys in the order in which they are first asked for."""
-
-    def __missing__(self, key: _Key) -> int:
-        self[key] = position = len(self)
-        return position
+MOST_CLASSES = 100_000
+MOST_LIKELY = 5000
+MOST_LEADS = 1000
+"""Of suspects, and as many of proposals. Any that was decided is there too."""
+_VERDICTS = Positions.of(Verdict)
 
 
-def page_data(results: Results, findings: Sequence[Finding]) -> dict[str, Any]:
-    return _Packer(results).pack(findings)
-
-
-class _Packer:
-    def __init__(self, results: Results) -> None:
-        self._results = results
+class Payload:
+    def __init__(self, review: Review, findings: Sequence[Finding]) -> None:
+        self._review, self._findings = review, findings
+        self._results = results = review.results
+        self._classes = {result.iri: result for result in _largest(results.classes)}
+        self._claims = [*self._chosen(results.suspects), *self._chosen(results.proposals)]
+        self._claims.sort(key=lambda claim: -claim.confidence)
+        self.classes_left_out = len(results.classes) - len(self._classes)
+        self.claims_left_out = len(results.suspects) + len(results.proposals) - len(self._claims)
         # Classes come first, so that a class has the same position among terms and among classes.
-        self._terms = _Positions({result.iri: at for at, result in enumerate(results.classes)})
-        self._conditions: _Positions[Expression] = _Positions()
-        self._texts: _Positions[str] = _Positions()
-        self._writer = ManchesterWriter(results.names)
+        self._terms = Positions.of(self._classes)
+        self._conditions: Positions[Expression] = Positions()
+        self._texts: Positions[str] = Positions()
+        self._pasted, self._edits = ManchesterWriter(PastedNames(results)), Edits(results)
 
-    def pack(self, findings: Sequence[Finding]) -> dict[str, Any]:
+    def _chosen(self, claims: Sequence[Claim]) -> list[Claim]:
+        room = min(MOST_LIKELY, sum(claim.confidence >= LIKELY for claim in claims)) + MOST_LEADS
+        return [*claims[:room], *filter(self._review.on, claims[room:])]
+
+    def data(self) -> dict[str, Any]:
         results, names = self._results, self._results.names
+        rules: Positions[tuple[str, str, str]] = Positions()
         data = {
             "unit": "subclasses" if results.summary.mode == "subclasses" else "instances",
-            "min_members": results.settings.min_members,
-            "verdicts": list(Verdict),
+            "verdicts": [
+                {"name": v, "has_pattern": v.has_pattern, "meaning": meaning_of(v, results)}
+                for v in Verdict
+            ],
             "levels": results.levels,
             "obo": OBO,
             "prefixes": dict(sorted(names.prefixes.items())),
+            "likely": LIKELY,
+            "phrases": phrases(results),
+            "edit_formats": EDIT_FORMATS,
             # Encoded at once, since so many small lists would set off the cycle collector.
-            "classes": [Raw(encode(self._class(result))) for result in results.classes],
-            "caveats": [
-                (self._terms[result.iri], self._texts[caveat.message])
-                for result in results.classes
-                for caveat in result.caveats
+            "classes": [Raw(encode(self._class(result))) for result in self._classes.values()],
+            "claims": list(map(self._claim, self._claims)),
+            "carried": list(self._carried()),
+            "remarks": [
+                (rules[rule], iri and self._terms[iri], self._texts[text])
+                for rule, iri, text in remarks_of(results, self._findings)
+                if iri in self._classes or iri not in results.by_iri
             ],
-            **self._findings([found for found in findings if found.class_ in results.by_iri]),
         }
+        data["rules"] = [dict(zip(("level", "name", "title"), r, strict=True)) for r in rules]
         data["conditions"] = [
             [word if isinstance(word, str) else self._terms[word.iri] for word in words]
             for words in (plain_words(condition, names) for condition in self._conditions)
@@ -75,22 +85,16 @@ class _Packer:
         data["closed_world"] = [at for c, at in self._conditions.items() if is_closed_world(c)]
         data["texts"] = list(self._texts)
         data["labels"] = list(map(names.label, self._terms))
-        data["curies"] = list(map(names.curie, self._terms))
+        data["curies"] = [short_name(iri, names) for iri in self._terms]
         return data
 
     def _class(self, result: ClassResult) -> list[object]:
-        terms, instances = self._terms, self._results.instances
-        stated = self._results.asserted.get(result.iri, ())[:_EXAMPLES_A_CLASS]
-        row: list[object] = [
-            result.members,
-            _VERDICTS[result.verdict],
-            [terms[parent] for parent in self._parents_in_scope(result.iri)],
-            [terms[instances[position]] for position in stated],
-        ]
+        parents = [self._terms[parent] for parent in self._parents_in_scope(result.iri)]
+        row: list[object] = [result.members, _VERDICTS[result.verdict], parents]
         return row if result.score is None else [*row, self._detail(result)]
 
     def _parents_in_scope(self, iri: str) -> Sequence[str]:
-        parents, in_scope = self._results.parents, self._results.by_iri
+        parents, in_scope = self._results.parents, self._classes
         reached = list(parents.get(iri, ()))
         for ancestor in reached:
             if ancestor not in in_scope:
@@ -98,66 +102,92 @@ class _Packer:
         return [ancestor for ancestor in reached if ancestor in in_scope]
 
     def _detail(self, result: ClassResult) -> dict[str, object]:
-        positions = self._conditions.__getitem__
-        detail = {
-            "score": result.score,
-            "interval": result.interval,
-            "f1": result.f1,
-            "accuracy": (result.accuracy, result.baseline_accuracy),
-            "q": result.q_value,
-            "significant": result.significant,
-            "context": result.context and self._terms[result.context],
-            "held_out": result.held_out and astuple(result.held_out),
-            "rule": self._pieces(result.rule or ""),
-            "clauses": [
+        positions, instances = self._conditions.__getitem__, self._results.instances
+        fitted = result.fitted if result.missed or result.extra else None
+        return _given(
+            score=result.score,
+            interval=result.interval,
+            q=result.q_value,
+            significant=result.significant,
+            context=result.context and self._terms[result.context],
+            held_out=result.held_out and astuple(result.held_out),
+            rule=self._pieces(result.rule or ""),
+            clauses=[
                 (c.members, c.others, c.new_members, *map(positions, conjuncts(c.tree)))
                 for c in result.clauses
                 if c.tree != NO_INSTANCE
             ],
-            "axioms": [self._pieces(axiom.text(self._writer)) for axiom in axioms_of(result)],
-            "comparison": [
+            clauses_left_out=result.clauses_left_out or None,
+            axioms=[self._pieces(axiom.text(self._pasted)) for axiom in axioms_of(result)],
+            exceptions=fitted and (fitted.members_missed, fitted.others_matched),
+            missed=[self._terms[instances[at]] for at in result.missed],
+            extra=[self._terms[instances[at]] for at in result.extra],
+            comparison=[
                 (one.learner, one.score, one.f1, one.conditions, self._pieces(one.rule))
                 for one in result.comparison
             ],
-            "support": result.support,
-            "weights": [(self._texts[text], weight) for text, weight in result.weights],
-            "similar": [(self._terms[iri], round(s, 2)) for iri, s in result.similar],
-        }
-        return {key: value for key, value in detail.items() if value is not None and value != []}
-
-    def _pieces(self, manchester: str) -> list[int]:
-        """Rules share most of their conditions, and a bracket opens each."""
-        return list(map(self._texts.__getitem__, manchester.split(" (")))
-
-    def _findings(self, findings: Sequence[Finding]) -> dict[str, object]:
-        suspects = {(s.instance, s.class_): s for s in self._results.suspects}
-        rules: _Positions[tuple[Level, str]] = _Positions()
-        totals: Counter[int] = Counter()
-        rows: list[tuple[int, int, object]] = []
-        for found in findings:
-            rule = rules[found.level, found.rule]
-            totals[rule] += 1
-            class_ = self._terms[found.class_ or ""]
-            if found.instance is None:
-                rows.append((rule, class_, self._texts[found.value]))
-            elif totals[rule] <= _SUSPECTS_A_RULE:
-                suspect = suspects[found.instance, found.class_ or ""]
-                rows.append((rule, class_, self._suspect(suspect)))
-        return {
-            "findings": rows,
-            "rules": [
-                {"level": level, "name": name, "title": RULES[name].title, "total": totals[at]}
-                for (level, name), at in rules.items()
-            ],
-        }
-
-    def _suspect(self, suspect: Suspect) -> tuple[object, ...]:
-        return (
-            self._terms[suspect.instance],
-            int(suspect.kind == "doubtful"),
-            suspect.confidence,
-            [self._texts[reason] for reason in suspect.reasons],
-            suspect.rule_of and self._terms[suspect.rule_of],
-            suspect.better_class and self._terms[suspect.better_class],
-            suspect.support,
+            support=result.support,
+            weights=[(self._texts[text], weight) for text, weight in result.weights],
+            similar=[(self._terms[iri], round(s, 2)) for iri, s in result.similar],
         )
+
+    def _pieces(self, text: str, joint: str = " (") -> list[int]:
+        """Rules share most of their conditions, and a bracket opens each."""
+        return list(map(self._texts.__getitem__, text.split(joint)))
+
+    def _claim(self, claim: Claim) -> dict[str, object]:
+        given, edit = self._review.on(claim), self._edits.of(claim)
+        own = self._suspect(claim) if isinstance(claim, Suspect) else self._proposal(claim)
+        return own | _given(
+            **{"class": self._terms[claim.class_]},
+            kind=claim.kind,
+            sort=sort_of(claim),
+            confidence=claim.confidence,
+            why=[self._texts[reason] for reason in claim.why],
+            given=given and _given(decision=given.decision, note=given.note, move_to=given.move_to),
+            withheld=edit if isinstance(edit, str) else None,
+            edit=None
+            if isinstance(edit, str)
+            else _given(
+                format=edit.format,
+                text=self._pieces(edit.text, " "),
+                moved=edit.moved and self._pieces(edit.moved, " "),
+            ),
+        )
+
+    def _suspect(self, suspect: Suspect) -> dict[str, object]:
+        return _given(
+            instance=self._terms[suspect.instance],
+            reasons=[self._texts[reason] for reason in suspect.reasons],
+            rule_of=suspect.rule_of and self._terms[suspect.rule_of],
+            better=suspect.better_class and self._terms[suspect.better_class],
+            instead_of=suspect.instead_of and self._terms[suspect.instead_of],
+            support=suspect.support,
+        )
+
+    def _proposal(self, proposal: Proposal) -> dict[str, object]:
+        names, pasted = self._results.names, self._pasted.text
+        axiom = key_of(proposal, names)[-1]
+        return _given(
+            text=proposal.text or manchester(proposal.tree, names),
+            axiom=axiom,
+            copy=f"{pasted(Named(proposal.class_))} {axiom.split()[0]} {pasted(proposal.tree)}",
+            entails=[(self._terms[a], self._terms[b]) for a, b in proposal.entails],
+        )
+
+    def _carried(self) -> Iterator[Sequence[str]]:
+        """The decisions about nothing in this run, as `decisions.js` writes its rows."""
+        for row in self._review.unmatched():
+            labels = (self._results.labels.get(iri, "") for iri in (row.instance, row.class_))
+            cells = row.instance, row.class_, row.kind, row.decision, row.note, row.axiom
+            yield *cells, row.move_to or "", *labels
+
+
+def _largest(classes: Sequence[ClassResult]) -> Sequence[ClassResult]:
+    if len(classes) <= MOST_CLASSES:
+        return classes
+    return sorted(classes, key=lambda result: -result.members)[:MOST_CLASSES]
+
+
+def _given(**fields: object) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value is not None and value != []}

@@ -36,14 +36,14 @@ def plain_words(condition: Expression, names: Names) -> Words:
             shown = Named(value) if isinstance(value, str) else f"“{value.lexical}”"
             return _related(property, inverse, [shown], names)
         case Some(property, filler, False, at_least) if _reads_as_noun(condition, names):
-            noun = _verb(property, names).removeprefix("has ")
+            noun = verb_of(property, names).removeprefix("has ")
             amount = f"some {noun}" if at_least == 1 else f"{at_least} or more {noun} values"
             return [f"has {amount}", *_qualifier(filler, at_least, names)]
         case Some(property, filler, inverse, at_least):
             return _related(property, inverse, _things(filler, at_least, names), names)
         case Range(property, _, low, high):
             bounds = [f"{w} {b}" for w, b in (("at least", low), ("at most", high)) if b]
-            return [f"{_verb(property, names)} {' and '.join(bounds) or 'of any value'}"]
+            return [f"{verb_of(property, names)} {' and '.join(bounds) or 'of any value'}"]
         case Not(operand):
             first, *rest = plain_words(operand, names)
             return [_denied(str(first)), *rest]
@@ -56,7 +56,7 @@ def plain_words(condition: Expression, names: Names) -> Words:
 def _reads_as_noun(condition: Some, names: Names) -> bool:
     """Whether "has some child" reads better than "has child something"."""
     unnamed = condition.filler == EVERYTHING or not isinstance(condition.filler, Named)
-    return unnamed and _verb(condition.property, names).startswith("has ")
+    return unnamed and verb_of(condition.property, names).startswith("has ")
 
 
 def _denied(opening: str) -> str:
@@ -81,11 +81,11 @@ def _qualifier(filler: Expression, at_least: int, names: Names) -> Words:
 
 def _related(property: str, inverse: bool, other: Words, names: Names) -> Words:
     if inverse:
-        return ["is what ", *other, f" {_verb(property, names)}"]
-    return [f"{_verb(property, names)} ", *other]
+        return ["is what ", *other, f" {verb_of(property, names)}"]
+    return [f"{verb_of(property, names)} ", *other]
 
 
-def _verb(property: str, names: Names) -> str:
+def verb_of(property: str, names: Names) -> str:
     """A property's label as a predicate: hasDomain, part_of and colour each need their own help."""
     spaced = re.sub(
         r"(?<=[a-z]{2})[A-Z](?=[a-z])", lambda m: f" {m[0].lower()}", names.label(property)

@@ -9,7 +9,7 @@ import pytest
 import ontoloki
 from ontoloki.base.settings import LoadKeywords, LoadSettings, ScoreKeywords, Settings
 
-VERBS = ["evaluate", "load"]
+VERBS = ["evaluate", "explain", "load"]
 
 
 def documented(verb):

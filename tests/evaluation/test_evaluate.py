@@ -12,7 +12,14 @@ import rdflib
 import ontoloki
 from ontoloki import OntolokiError, Verdict
 
-OUTPUTS = ["classes.tsv", "findings.tsv", "report.html", "results.json", "rules.ttl"]
+OUTPUTS = [
+    "classes.tsv",
+    "details.json.gz",
+    "findings.tsv",
+    "report.html",
+    "results.json",
+    "rules.ttl",
+]
 
 
 def zoo(bats=12, cats=15, birds=20):
@@ -112,7 +119,7 @@ def test_the_files_hold_the_public_fields(run, phosphatases, tmp_path):
 
     assert done.exit_code == 0
     assert sorted(contents(tmp_path)) == OUTPUTS
-    assert "2,408 triples" in done.output
+    assert "2,409 triples" in done.output
     assert "report.html" in done.output
     stored = json.loads((tmp_path / "results.json").read_bytes())
     public = {"iri", "label", "members", "verdict", "score", "f1", "accuracy", "significant"}

@@ -3,6 +3,18 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
+
+import ontoloki
+from ontoloki.base.vocabulary import OBO
+from ontoloki.expressions.model import And, Named, Some
+from ontoloki.gate.findings import findings_of
+from ontoloki.report.gather import gather_details
+from ontoloki.report.page import report_html
+from ontoloki.results.decisions import Review, read_decisions
+from ontoloki.results.records import Proposal, Suspect
+
+GO, UNIPROT = OBO + "GO_", "http://purl.uniprot.org/uniprot/"
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +28,7 @@ def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("chromium is not on PATH")
-    playwright.expect.set_options(timeout=30_000)
+    playwright.expect.set_options(timeout=20_000)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program)
 
@@ -24,7 +36,7 @@ def browser():
 @pytest.fixture(scope="package")
 def context(browser):
     context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(30_000)
+    context.set_default_timeout(20_000)
     return context
 
 
@@ -61,3 +73,78 @@ def visit(tab, tmp_path):
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert problems == []
+
+
+@pytest.fixture(scope="package")
+def demo(phosphatases):
+    """The demo, with suspects and a proposal that do not depend on how those are found."""
+    kb = ontoloki.load(phosphatases)
+    found = ontoloki.evaluate(kb, learner=["rules", "oner"], jobs=1)
+    suspects = (
+        Suspect(
+            instance=UNIPROT + "P60484",
+            class_=GO + "0051717",
+            kind="doubtful",
+            confidence=0.9,
+            why=("is unlike MINPP1 (UniProtKB:Q9UNW1)",),
+            reasons=("hasDomain value PS50056",),
+            rule_of=GO + "0008138",
+            better_class=GO + "0004035",
+        ),
+        Suspect(instance=UNIPROT + "Q63HR2", class_=GO + "0004725", kind="missing", confidence=0.7),
+        Suspect(
+            instance=UNIPROT + "Q3ZCQ8", class_=GO + "0004725", kind="doubtful", confidence=0.2
+        ),
+    )
+    tree = And((Named(GO + "0016791"), Some(OBO + "BFO_0000050", Named(GO + "0004721"))))
+    proposal = Proposal(class_=GO + "0008195", kind="definition", tree=tree, confidence=0.6)
+    return kb, replace(found, suspects=suspects, proposals=(proposal,))
+
+
+@pytest.fixture(scope="package")
+def results(demo):
+    return demo[1]
+
+
+@pytest.fixture(scope="package")
+def report_of(demo):
+    def html(results, decisions=None, kb=demo[0], neighbours=None):
+        review = Review(results, read_decisions(decisions))
+        findings = findings_of(review.without_rejected())
+        return report_html(review, findings, gather_details(kb, results, neighbours))
+
+    return html
+
+
+@pytest.fixture(scope="package")
+def report(report_of, results):
+    return report_of(results)
+
+
+@pytest.fixture(scope="package")
+def annotated(tmp_path_factory):
+    """The folder of a run on a small ontology with texts, and annotations with evidence codes."""
+    folder = tmp_path_factory.mktemp("annotated")
+    terms = {1: "activity", 2: "cutting", 3: "gluing"}
+    (folder / "go.obo").write_text(
+        "ontology: go\n"
+        + "".join(
+            f"\n[Term]\nid: GO:{n}\nname: {name}\nnamespace: molecular_function\n"
+            + f'def: "All {name}." []\n'
+            + "is_a: GO:1\n" * (n > 1)
+            for n, name in terms.items()
+        )
+    )
+    rows = [(n, 2 + n % 2, "IDA") for n in range(24)] + [(0, 2, "IEA")]
+    (folder / "go.gaf").write_text(
+        "!gaf-version: 2.2\n"
+        + "".join(
+            f"UniProtKB\tP{n}\tGENE{n}\tenables\tGO:{term}\tPMID:1\t{code}\t\tF\tScissors {n}\t\t"
+            "protein\ttaxon:9606\t20200101\tUniProt\t\t\n"
+            for n, term, code in rows
+        )
+    )
+    facts = "".join(f"UniProtKB:P{n}\t{('blade', 'paste')[n % 2]}\n" for n in range(24))
+    (folder / "facts.tsv").write_text("id\ttool\n" + facts)
+    ontoloki.evaluate(*folder.iterdir(), out=folder / "out", jobs=1)
+    return folder / "out"

@@ -8,7 +8,7 @@ const LEAST_BOX = 9;
 const inPicture = closure(scored, (item) => item.parents);
 const roots = [...inPicture].filter((item) => !item.parents.length);
 const everything = { label: "All classes", children: roots };
-let trail = roots.length === 1 ? roots : [everything];
+const branchLink = (item) => hashOf({ hierarchy: true, branch: item.curie });
 
 /** An item's subclasses, without those that it also reaches through another. */
 function below(item) {
@@ -25,33 +25,22 @@ const size = (item) => below(item) && item.size;
 // Less than proportional, so that a small branch stays readable beside a vast one.
 const weight = (item) => size(item) ** 0.7;
 
-function goDown(path, event) {
-  event.preventDefault();
-  trail = path;
-  drawHierarchy();
-  byId("icicle").scrollTop = 0;
-  byId("icicle").querySelector("a").focus({ preventScroll: true });
-}
-
-function box(path, left, top, width, height) {
-  const item = path.at(-1);
-  const descends = path.length > trail.length && below(item).length > 0;
-  const score = item.score === null ? "" : decimal(item.score);
+function box(item, left, top, width, height, descends = below(item).length > 0) {
+  const score = item.score === null ? "" : scoreText(item.score);
   const lines = Math.floor((height + 3) / LINE);
-  const colour = item.score === null ? "" : `background:${scoreColour(item.score)}`;
+  const background = item.score === null ? "" : `background:${scoreColour(item.score)}`;
   return el("a", {
     class: `cell ${item.score === null ? "unscored" : item.score > 0.68 ? "dark" : ""}`,
-    style: `left:${left}%;width:${width}%;top:${top}px;height:${height}px;--lines:${lines};${colour}`,
-    href: linkTo(item),
-    title: `${item.label} (${item.curie}): ${VERDICTS[item.verdict]} ${score}`,
+    style: `left:${left}%;width:${width}%;top:${top}px;height:${height}px;--lines:${lines};${background}`,
+    href: descends ? branchLink(item) : linkTo(item),
+    title: `${item.label} (${idOf(item)}): ${item.verdict.name} ${score}`,
     tabindex: lines ? null : -1,
-    click: descends ? (event) => goDown(path, event) : null,
   }, lines > 0 && el("span", {}, el("span", { class: "name" }, item.label, curieAfter(item)), el("b", {}, score, descends && " ›")));
 }
 
 /** Each child gets a line for its label if all can, and the rest by weight. A thin box shows only its largest children. */
-function layOut(path, column, columns, top, height) {
-  const children = below(path.at(-1))
+function layOut(parent, column, columns, top, height) {
+  const children = below(parent)
     .toSorted((a, b) => weight(b) - weight(a) || b.score - a.score)
     .slice(0, Math.ceil(height / LEAST_BOX));
   const least = children.length * LINE <= height ? LINE : 0;
@@ -60,8 +49,8 @@ function layOut(path, column, columns, top, height) {
   return children.flatMap((child) => {
     const [start, tall] = [top, least + unit * weight(child)];
     top += tall;
-    const own = box([...path, child], (100 * column) / columns, start, 100 / columns, tall);
-    return column + 1 < columns ? [own, ...layOut([...path, child], column + 1, columns, start, tall)] : [own];
+    const own = box(child, (100 * column) / columns, start, 100 / columns, tall);
+    return column + 1 < columns ? [own, ...layOut(child, column + 1, columns, start, tall)] : [own];
   });
 }
 
@@ -69,16 +58,27 @@ function depthBelow(item, limit) {
   return limit ? below(item).reduce((deepest, child) => Math.max(deepest, 1 + depthBelow(child, limit - 1)), 0) : 0;
 }
 
-function drawHierarchy() {
-  const focus = trail.at(-1);
+/** The shortest way down to a class. */
+function trailTo(item) {
+  const from = new Map([[item, null]]);
+  for (const [lower] of from) for (const parent of lower.parents) if (!from.has(parent)) from.set(parent, lower);
+  const trail = roots.length > 1 ? [everything] : [];
+  for (let step = [...from.keys()].find(({ parents }) => !parents.length); step; step = from.get(step)) trail.push(step);
+  return trail;
+}
+
+function drawHierarchy(parts) {
+  const wanted = [byCurie.get(parts.get("branch")), roots.length === 1 && roots[0]].find((item) => inPicture.has(item));
+  const [focus, trail] = wanted ? [wanted, trailTo(wanted)] : [everything, [everything]];
   const banner = focus === everything ? 0 : LINE + 2;
   const columns = depthBelow(focus, Math.max(1, Math.floor(byId("icicle").clientWidth / COLUMN_WIDTH)));
   const rows = below(focus).length * LINE;
   const height = columns > 1 ? Math.max(rows + 8 * LINE, Math.min(PICTURE_HEIGHT, 2 * size(focus) * LINE)) : rows * 2.2;
-  const boxes = [banner > 0 && box(trail, 0, 0, 100, banner), layOut(trail, 0, columns, banner, height)];
+  const boxes = [banner > 0 && box(focus, 0, 0, 100, banner, false), layOut(focus, 0, columns, banner, height)];
   fill(byId("icicle"), el("div", { style: `height:${banner + height}px` }, boxes));
-  fill(byId("trail"), trail.map((item, at) => el("a", { href: "#hierarchy", click: (event) => goDown(trail.slice(0, at + 1), event) }, item.label)));
+  fill(byId("trail"), trail.map((item) => el("a", { href: branchLink(item) }, item.label)));
   byId("list-branch").hidden = !banner;
-  byId("list-branch").onclick = () => filterClasses({ branch: focus });
+  byId("list-branch").href = hashOf({ classes: true, branch: focus.curie });
   document.querySelector(".ramp").style.background = `linear-gradient(90deg, ${RAMP})`;
+  return wanted ? `Under ${focus.label}` : "Hierarchy";
 }

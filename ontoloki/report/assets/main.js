@@ -1,35 +1,38 @@
 // The address decides the view, so that links can be shared and the Back button works.
 "use strict";
 const REPORT_TITLE = document.title;
-let leftAt = null;
+const VIEWS = { search: drawSearch, term: drawTerm, review: drawReview, hierarchy: drawHierarchy, classes: drawClasses, findings: drawFindings, input: () => "Input", overview: drawOverview };
+let shownView = null;
 
-function route() {
-  const curie = new URLSearchParams(location.hash.slice(1)).get("class");
-  const [overview, view] = [byId("overview"), byId("class")];
-  const returning = overview.hidden && curie === null;
-  if (!overview.hidden && curie !== null) leftAt = { hash: route.hash, top: scrollY, focus: document.activeElement };
-  route.hash = location.hash;
-  overview.hidden = curie !== null;
-  view.hidden = curie === null;
-  const item = byCurie.get(curie);
-  document.title = item ? `${item.label} · ${REPORT_TITLE}` : REPORT_TITLE;
-  if (curie !== null) {
-    const unknown = () => el("h1", { tabindex: -1 }, `This report has no class ${curie}`);
-    fill(view, el("a", { href: leftAt.hash || "#" }, "‹ Back to the overview"), item ? classView(item) : unknown());
-    scrollTo(0, 0);
-    view.querySelector("h1").focus({ preventScroll: true });
-  } else if (returning && location.hash === (leftAt.hash ?? "")) {
-    scrollTo(0, leftAt.top);
-    leftAt.focus.focus({ preventScroll: true });
-  } else if (returning) {
-    byId(location.hash.slice(1))?.scrollIntoView();
-  }
+function drawTerm(parts) {
+  const curie = parts.get("class") ?? parts.get("term");
+  const term = byCurie.get(curie);
+  const unknown = () => el("h1", { tabindex: -1 }, details ? `This report has no ${curie}` : "Loading…");
+  fill(byId("term"), term ? (term.children ? classView : termView)(term) : unknown());
+  return term?.label;
 }
 
-history.scrollRestoration = "manual";
-drawOverview();
-drawHierarchy();
-drawClasses();
-route();
-addEventListener("hashchange", route);
-matchMedia("(max-width: 860px)").addEventListener("change", drawHierarchy);
+function route(parts) {
+  const view = parts.has("class") && !parts.has("search") ? "term" : Object.keys(VIEWS).find((name) => parts.has(name)) ?? "overview";
+  for (const name in VIEWS) byId(name).hidden = name !== view;
+  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
+  if (view !== shownView) scrollTo(0, 0);
+  shownView = view;
+  const title = VIEWS[view](parts);
+  document.title = title ? `${title} · ${REPORT_TITLE}` : REPORT_TITLE;
+  drawProgress();
+}
+
+const focusHeading = () => shownView !== "search" && byId(shownView).querySelector("h1").focus({ preventScroll: true });
+followAddress(route, focusHeading);
+matchMedia("(max-width: 860px)").addEventListener("change", redraw);
+
+const openedAt = history.state;
+const detailsLoaded = loadDetails().then(() => {
+  const { activeElement } = document;
+  if (["overview", "hierarchy", "input"].includes(shownView) || activeElement.matches(".decide input")) return;
+  redraw();
+  if (!activeElement.isConnected) focusHeading();
+  // The view was too short to go back to where it was left.
+  if (openedAt?.top > scrollY) scrollTo(0, openedAt.top);
+});

@@ -1,63 +1,77 @@
 // Small pieces that several views show.
 "use strict";
 const decimal = (number) => number.toFixed(2).replace("-0.00", "0.00");
-const percent = (share) => `${Math.round(share * 100)}%`;
-const linkTo = (item) => `#class=${encodeURIComponent(item.curie).replaceAll("%3A", ":")}`;
+const linkTo = (term) => hashOf({ [term.children ? "class" : "term"]: term.curie });
+const soft = (...content) => el("span", { class: "soft" }, content);
+const card = (heading, ...content) => el("section", { class: "card" }, el("h2", {}, heading), content);
+const figure = (name, value, note) => el("div", {}, el("dt", {}, name), el("dd", {}, value), el("dd", { class: "soft" }, note));
+const tag = ({ level, title }) => el("span", { class: `tag ${level}` }, title);
+const listed = (items, joint = ", ") => items.map((item, at) => [at > 0 && joint, item]);
+const stacks = (...columns) => el("div", { class: "pair" }, columns.map((cards) => cards.flat().some(Boolean) && el("div", { class: "stack" }, cards)));
+
+/** With a third place where rounding would reach a tenth, since verdicts change at tenths. */
+function scoreText(score) {
+  const shown = decimal(score);
+  return +shown > score && score > 0 && shown.endsWith("0") ? (Math.floor(1000 * score + 1e-9) / 1000).toFixed(3) : shown;
+}
+
+/** Only none is 0%, and only all is 100%. */
+function percent(part, whole) {
+  const rounded = Math.round((100 * part) / whole);
+  if (rounded === 100 && part < whole) return ">99%";
+  return rounded === 0 && part > 0 ? "<1%" : `${rounded}%`;
+}
 
 // From sand to navy, darker at each step, so that the order survives any colour blindness.
 const RAMP = ["#f6e3ae", "#b5dbb8", "#62bcc4", "#2f74b5", "#173f85"];
 const scoreColour = (score) => echarts.color.lerp(Math.max(0, score), RAMP);
 
-const MEANINGS = [
-  "One rule picks out nearly all of the members, and little else.",
-  "A rule does better than chance, but misses members or takes in others.",
-  "No rule did reliably better than chance. The class may be applied loosely, have too few members to tell, or rest on something that the data does not record.",
-  `Not scored: a class needs at least ${DATA.min_members} members.`,
-  "Not scored: its members have no properties that a rule could use.",
-  `Not scored: too few ${UNIT} lie outside the class.`,
-];
-
 /** A term with no label of its own goes by the end of its identifier, which need not be said twice. */
-function curieAfter({ label, curie }) {
-  const repeats = curie === label || [":", "/", "#"].some((mark) => curie.endsWith(mark + label));
-  return !repeats && [" ", el("span", { class: "curie" }, curie)];
+function curieAfter(term) {
+  const [id, { label }] = [idOf(term), term];
+  const repeats = id === label || [":", "/", "#"].some((mark) => id.endsWith(mark + label));
+  return !repeats && [" ", el("span", { class: "curie" }, id)];
 }
 
-/** Label and CURIE together; a link if the term is a class in this report. */
-function named(term) {
-  const label = term.children
-    ? el("a", { class: "term", href: linkTo(term), title: term.curie }, term.label)
-    : el("span", { class: "term", title: term.curie }, term.label);
-  return [label, curieAfter(term)];
+const labelLink = (term) => el("a", { class: "term", href: linkTo(term), title: idOf(term) }, term.label);
+const named = (term) => [labelLink(term), curieAfter(term)];
+
+/** Text in which each "label (CURIE)" of a known term leads to that term. */
+function linked(text) {
+  const pieces = [];
+  let done = 0;
+  for (const { 0: whole, 1: curie, index } of text.matchAll(/ \(([^\s()]+:[^\s()]+)\)/g)) {
+    const term = byCurie.get(curie);
+    if (!term || !text.slice(done, index).endsWith(term.label)) continue;
+    pieces.push(text.slice(done, index - term.label.length), named(term));
+    done = index + whole.length;
+  }
+  return [pieces, text.slice(done)];
 }
 
-const verdictBadge = (verdict, text = VERDICTS[verdict]) =>
-  el("span", { class: `verdict v${verdict}`, title: VERDICTS[verdict] }, el("span", {}, text));
+const verdictBadge = (verdict, text = verdict.name) => el("span", { class: `verdict ${verdict.slug}`, title: verdict.name }, el("span", {}, text));
 
 function scoreMeter(score) {
-  if (score === null) return "";
-  const bar = el("span", { style: `width:${Math.max(0, score) * 100}%;background:${scoreColour(score)}` });
-  return [el("span", { class: "meter" }, bar), decimal(score)];
+  if (score == null) return "";
+  const bar = el("span", { style: `width:${Math.max(0, score) * 100}%` });
+  return [el("span", { class: "meter" }, bar), scoreText(score)];
 }
+
+function copyButton(name, text) {
+  const button = el("button", { class: "small", "aria-live": "polite", click }, name);
+  async function click() {
+    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    fill(button, copied ? "Copied" : "Select and copy it by hand");
+  }
+  return button;
+}
+
+const axiomRow = (axiom) => el("div", { class: "axiom" }, el("pre", { tabindex: 0 }, axiom), copyButton("Copy axiom", axiom));
+const conditionWords = (condition, show) => DATA.conditions[condition].map((word) => (typeof word === "number" ? show(terms[word]) : word));
 
 function supportSentence({ partners, in_class, expected }) {
   return `${count(in_class)} of ${counted(partners, "related partner")} in the class, where chance would give ${expected.toFixed(1)}`;
 }
 
-function lead({ level, title, item, text, suspect }) {
-  const tag = el("span", { class: `tag ${level}` }, title);
-  if (!suspect) return el("li", {}, el("div", {}, tag, " ", named(item)), el("div", { class: "why" }, text));
-  const why = [
-    `Confidence ${percent(Math.min(0.99, suspect.confidence))}.`,
-    suspect.better && [" Fits ", named(suspect.better), " better."],
-    suspect.reasons.length > 0 && [
-      suspect.doubtful ? " Fails " : " Meets ", el("code", {}, suspect.reasons.join("; ")),
-      suspect.ruleOf && [" in the rule of ", named(suspect.ruleOf)], ".",
-    ],
-    suspect.support && ` It has ${supportSentence(suspect.support)}.`,
-  ];
-  const claim = suspect.doubtful ? " may not belong in " : " may belong in ";
-  return el("li", {}, el("div", {}, tag, " ", named(suspect.instance), claim, named(item)), el("div", { class: "why" }, why));
-}
-
-const leads = (list) => el("ol", { class: "leads" }, list.map(lead));
+/** Options of a select, each [value, text, count]. One that would find nothing is left out. */
+const options = (entries) => entries.map(([value, text, total]) => total > 0 && el("option", { value }, `${text} (${count(total)})`));

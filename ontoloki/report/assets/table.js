@@ -1,75 +1,69 @@
-// The class table, with its search, filters and sorting.
+// The class table and the list of findings, with their searches and filters.
 "use strict";
-const COLUMNS = [
-  { heading: "Class", direction: 1, compare: (a, b) => collator.compare(a.label, b.label) },
-  { heading: "Members", kind: "number", direction: -1, compare: (a, b) => a.members - b.members },
-  { heading: "Score", kind: "number", direction: -1, compare: (a, b) => a.score - b.score, scoredFirst: true },
-  { heading: "Verdict", kind: "roomy", direction: 1, compare: (a, b) => a.verdict - b.verdict },
-  { heading: "Warnings", kind: "number wide", direction: -1, compare: (a, b) => a.warnings - b.warnings },
-];
-let order = { column: COLUMNS[2], direction: -1 };
-let branch = null;
-
-function matching() {
-  const wanted = byId("search").value.trim().toLowerCase();
-  const words = wanted.split(/\s+/).filter(Boolean);
-  const [verdict, flagged] = [byId("verdict").value, byId("flagged").checked];
-  const holds = (text) => words.every((word) => text.includes(word));
-  const [exact, byName, byRule] = [[], [], []];
-  for (const item of branch ? closure([branch], (parent) => parent.children) : classes) {
-    if ((verdict && item.verdict !== +verdict) || (flagged && !item.warnings)) continue;
-    if (!wanted) byName.push(item);
-    else if ((item.spellings ??= [item.label, item.curie, iriOf(item)].map((text) => text.toLowerCase())).includes(wanted)) exact.push(item);
-    else if (holds(`${item.spellings[0]} ${item.spellings[1]}`)) byName.push(item);
-    else if (item.detail && holds((item.ruleText ??= joined(item.detail.rule).toLowerCase()))) byRule.push(item);
-  }
-  const { column, direction } = order;
-  const compare = (a, b) => (column.scoredFirst && !a.detail - !b.detail) || direction * column.compare(a, b) || b.members - a.members;
-  return [exact, byName, byRule].flatMap((group) => group.sort(compare));
-}
-
-function sortBy(column) {
-  order = { column, direction: column === order.column ? -order.direction : column.direction };
-  drawClasses();
-  document.querySelector("#class-table [aria-sort] button").focus();
-}
+const findingsOf = (item) => [...(item.claims ?? []).filter((claim) => claim.item === item && claim.likely && !isQuiet(claim)), ...(item.remarks ?? [])];
+const kindOf = (found) => found.sort ?? found.name;
+const warningsOf = (item) => (item.claims || item.remarks ? findingsOf(item).filter(isWarning).length : 0);
 
 /** The clause that carries most members, in plain words. */
-function gist([first = [], ...others]) {
-  const words = (condition) => DATA.conditions[condition].map((word) => (typeof word === "number" ? terms[word].label : word)).join("");
-  return first.slice(3).map(words).join(" and ") + (others.length ? `, or ${counted(others.length, "other clause")}` : "");
+function gist({ clauses: [first = [], ...others], clauses_left_out = 0 }) {
+  const words = (condition) => conditionWords(condition, ({ label }) => label).join("");
+  return first.slice(3).map(words).join(" and ") + (others.length ? `, or ${counted(others.length + clauses_left_out, "other clause")}` : "");
 }
 
-function classRows(items) {
-  const columns = COLUMNS.map((column) => [
-    el("button", { click: () => sortBy(column) }, column.heading),
-    column.kind,
-    column === order.column ? (order.direction > 0 ? "ascending" : "descending") : null,
-  ]);
-  return table([...columns, ["Rule", "wide"]], items.map((item) => [
-    named(item), count(item.members), scoreMeter(item.score), verdictBadge(item.verdict), item.warnings || "",
-    item.verdict < TOO_WEAK && el("span", { class: "gist" }, gist(item.detail.clauses)),
-  ]));
+const CLASS_COLUMNS = [
+  { heading: "Class", value: (item) => item.label, cell: named },
+  { heading: "Members", kind: "number", value: (item) => item.members, cell: (item) => count(item.members) },
+  { heading: "Score", kind: "number", value: (item) => item.score, cell: (item) => scoreMeter(item.score) },
+  { heading: "Verdict", kind: "roomy", value: (item) => item.verdict.rank, cell: (item) => verdictBadge(item.verdict) },
+  { heading: "Warnings", kind: "number wide", value: warningsOf, cell: (item) => warningsOf(item) || "" },
+  { heading: "Rule", kind: "wide", cell: (item) => item.verdict.has_pattern && el("span", { class: "gist" }, gist(item.detail)) },
+];
+
+function ruleText({ detail }) {
+  const words = (condition) => conditionWords(condition, hayOf).join("");
+  return (detail.hay ??= `${joined(detail.rule)} ${detail.clauses.flatMap((clause) => clause.slice(3).map(words)).join(" ")}`.toLowerCase());
 }
 
-function drawClasses() {
-  const items = matching();
-  byId("branch").hidden = !branch;
-  fill(byId("branch"), branch && `Under ${branch.label} ✕`);
-  fill(byId("class-table"), items.length ? paged("", items, 15, classRows) : el("p", { role: "status" }, "No class matches."));
+function matchingClasses(parts, branch) {
+  const [verdict, having, typed] = ["verdict", "having", "q"].map((name) => parts.get(name)?.trim());
+  const has = (item) => (having === "warnings" ? warningsOf(item) > 0 : findingsOf(item).some((found) => kindOf(found) === having));
+  const among = [...(branch ? closure([branch], (parent) => parent.children) : classes)]
+    .filter((item) => (!verdict || item.verdict.slug === verdict) && (!having || has(item)))
+    .sort((a, b) => b.members - a.members);
+  if (!typed) return [among];
+  const [exact, ...loose] = byName(among, typed);
+  const [found, holds] = [new Set([exact, loose].flat(2)), matcher(typed)];
+  return [exact, loose.flat(), among.filter((item) => item.detail && !found.has(item) && holds(ruleText(item)))];
 }
 
-function filterClasses(filter) {
-  byId("search").value = "";
-  byId("flagged").checked = false;
-  byId("verdict").value = filter.verdict ?? "";
-  branch = filter.branch;
-  drawClasses();
+function drawClasses(parts) {
+  const branch = byCurie.get(parts.get("branch"))?.children && byCurie.get(parts.get("branch"));
+  const groups = matchingClasses(parts, branch);
+  const others = parts.get("q")?.trim() ? byName(byCurie.values(), parts.get("q"))[0].filter((term) => !term.children) : [];
+  fill(byId("branch"), branch && `Under ${branch.label} ✕`).hidden = !branch;
+  fill(byId("class-table"),
+    others.length > 0 && el("p", {}, "Not a class: ", listed(others.slice(0, 5).map(named))),
+    groups.some((group) => group.length) ? sortedTable("sort", CLASS_COLUMNS, groups, "-score", 25) : el("p", { role: "status" }, "No class matches."));
+  return "Classes";
 }
 
-for (const id of ["search", "verdict", "flagged"]) byId(id).addEventListener("input", drawClasses);
-byId("branch").addEventListener("click", () => {
-  branch = null;
-  drawClasses();
-  byId("search").focus();
-});
+const LEVELS = ["ERROR", "WARN", "INFO", "GOOD"];
+const findings = [...claims, ...remarks].sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || (a.likely === false) - (b.likely === false));
+const findingText = (found) => (found.sort ? claimText(found) : (found.hay ??= `${found.item ? hayOf(found.item) : ""} ${found.text.toLowerCase()}`));
+
+function drawFindings(parts) {
+  const [kind, holds] = [parts.get("kind"), matcher(parts.get("q") ?? "")];
+  const found = findings.filter((one) => (!kind || (kind === "warnings" ? isWarning(one) : kindOf(one) === kind)) && !isQuiet(one) && (!parts.get("q") || holds(findingText(one))));
+  fill(byId("finding-list"), found.length ? paged("findings", found, 20, (shown) => leads(shown, briefly)) : el("p", { role: "status" }, "No finding matches."));
+  return "Findings";
+}
+
+function kindOptions(all, total) {
+  const kinds = [...Map.groupBy(all, kindOf)].map(([kind, group]) => [kind, group[0].title, total(group)]);
+  return options([["warnings", "Warnings", total(all.filter(isWarning))], ...kinds]).filter(Boolean);
+}
+
+byId("verdict").append(...options(VERDICTS.map((verdict) => [verdict.slug, verdict.name, classes.filter((item) => item.verdict === verdict).length])).filter(Boolean));
+byId("having").append(...kindOptions(findings.filter((found) => found.item?.children && found.likely !== false && !isQuiet(found)), (group) => new Set(group.map(({ item }) => item)).size));
+byId("finding-kind").append(...kindOptions(findings.filter((found) => !isQuiet(found)), (group) => group.length));
+byId("branch").addEventListener("click", () => amend({ branch: null }));

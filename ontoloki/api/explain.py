@@ -1,0 +1,28 @@
+"""`ontoloki.explain`: one instance or class, with all that was found about it."""
+
+from ontoloki.base.files import StrPath
+from ontoloki.base.garbage import seldom_collecting
+from ontoloki.report.explanation import Explanation, explanation_of
+from ontoloki.results.details import details_beside
+from ontoloki.results.document import Results, load_results
+
+
+@seldom_collecting()
+def explain(results: Results | StrPath, name: str) -> Explanation:
+    """The classes, facts, texts, suspects, proposals and neighbours of one instance or class.
+
+    Args:
+        results: A results.json or its folder. Facts, texts, evidence codes and neighbours come
+            from the details.json.gz beside it, so results in memory give none.
+        name: An IRI, a CURIE, a label or a local name.
+
+    Raises:
+        OntolokiError: If nothing has this name, or several things do.
+
+    Example:
+        >>> _ = ontoloki.evaluate("fixtures/phosphatases.ttl", out="out")
+        >>> ontoloki.explain("out", "ALPL").facts[0]
+        ('has domain', 'Alkaline phosphatase (pfam:PF00245)')
+    """
+    loaded = load_results(results)
+    return explanation_of(name, loaded, details_beside(results, loaded))

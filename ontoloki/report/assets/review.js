@@ -1,0 +1,126 @@
+// The review: a queue of suspects and proposals, and beside it all that bears on the chosen one.
+"use strict";
+const QUEUE_LENGTH = 50;
+let queue = [];
+let chosen = null;
+
+const claimText = (claim) => (claim.hay ??= [claim.instance, claim.item, claim.better].filter(Boolean).map(hayOf).concat(claim.text ?? "", claim.why).join(" ").toLowerCase());
+
+function queueFor(parts) {
+  const [sort, state, holds] = [parts.get("kind"), parts.get("state"), matcher(parts.get("q") ?? "")];
+  const inState = (claim) => (state ? (decisionOn(claim).decision || "open") === state : !isQuiet(claim));
+  return claims.filter((claim) => (!sort || claim.sort === sort) && inState(claim) && holds(claimText(claim)));
+}
+
+function queueRows(shown) {
+  return el("ol", { class: "bare" }, shown.map((claim, at) => [
+    !claim.likely && (!at || shown[at - 1].likely) && el("li", { class: "divider" }, "Leads: more often wrong than right"),
+    el("li", {}, el("a", {
+      href: amended({ item: claim.key }), id: `queued-${claim.rank}`, "aria-current": claim === chosen ? "true" : null, class: decisionOn(claim).decision,
+      click: (event) => { event.preventDefault(); choose(claim); },
+    }, el("span", { class: "chance" }, chance(claim)), el("span", {}, sentence(claim, inBold), " ", decidedTag(claim)))),
+  ]));
+}
+
+function choose(claim) {
+  if (!claim) return;
+  const wasInQueue = byId("queue").contains(document.activeElement);
+  amend({ item: claim.key });
+  if (wasInQueue) byId(`queued-${claim.rank}`)?.focus({ preventScroll: true });
+  if (byId("case").getBoundingClientRect().top < 0) byId("case").scrollIntoView();
+}
+
+const following = () => queue.find(({ rank }) => rank > chosen.rank);
+const preceding = () => queue.findLast(({ rank }) => rank < chosen.rank);
+
+function aboutClass(item) {
+  const definitions = entriesOf("texts", item).filter(([kind]) => kind === "definition");
+  const members = item.children && membersOf(item);
+  const rule = item.verdict?.has_pattern && item.detail.clauses;
+  return card(named(item),
+    definitions.map(([, text]) => el("p", {}, text)),
+    UNIT === "subclasses" && factList(item),
+    item.children && el("p", { class: "soft" }, `${counted(item.members, "member")}, `, verdictBadge(item.verdict), item.detail && `, scoring ${scoreText(item.score)}`),
+    rule && [el("h3", {}, "Its rule"), el("p", { class: "soft" }, "Within ", contextOf(item.detail), ", a member is expected if it:"), paged("its rule", rule, 3, clauseRows)],
+    members?.length > 0 && [el("h3", {}, "Members"), paged("its members", members, 8, (shown) => el("p", {}, listed(shown.map(([member]) => labelLink(member)))))]);
+}
+
+function aboutSubject({ subject, item, instance }) {
+  return card(named(subject), textsOf(subject), factList(subject), membershipTable(subject, item), neighbourTable(subject, instance && item));
+}
+
+function caseOf(claim) {
+  const step = (name, letter, other) => el("button", { id: name, class: "small", disabled: other ? null : "", click: () => choose(other) }, name, " ", el("kbd", { "aria-hidden": true }, letter));
+  const others = [claim.instance && claim.item, claim.ruleOf, claim.better].filter(Boolean);
+  return [
+    el("section", { class: "card" },
+      el("div", { class: "heading" }, el("span", {}, claimTag(claim), " ", soft(`confidence ${chance(claim)}`), " ", decidedTag(claim)),
+        el("span", { class: "steps" }, step("Previous", "K", preceding()), step("Next", "J", following()))),
+      el("h2", { class: "claim", "aria-live": "polite" }, sentence(claim)),
+      el("ul", { class: "reasons" }, grounds(claim).map((reason) => el("li", {}, reason))),
+      claim.copy && axiomRow(claim.copy),
+      claim.entails && [el("h3", {}, "A reasoner would then conclude"), paged("entails", claim.entails, 5, (shown) =>
+        el("ul", { class: "reasons" }, shown.map(([child, parent]) => el("li", {}, named(terms[child]), " is a kind of ", named(terms[parent])))))],
+      el("p", { class: "effect" }, effectOf(claim)),
+      decisionControls(claim, true)),
+    el("div", { class: "pair even" }, aboutSubject(claim), others.length > 0 && el("div", { class: "stack" }, [...new Set(others)].map(aboutClass))),
+  ];
+}
+
+function drawProgress() {
+  const answers = claims.filter((claim) => !isQuiet(claim)).map((claim) => ({ likely: claim.likely, decision: decisionOn(claim).decision }));
+  const total = (wanted) => answers.filter(({ decision }) => decision === wanted).length;
+  const waiting = answers.filter(({ likely, decision }) => likely && !decision).length;
+  fill(byId("waiting"), waiting > 0 && count(waiting));
+  fill(byId("progress"), `${count(total("accept"))} accepted, ${count(total("reject"))} rejected, and ${count(waiting)} likely still to decide.`,
+    !isStored && el("b", {}, " This browser will not keep them: download them before you leave."));
+  const [edits, any] = [acceptedEdits(), decisionRows().length > 0];
+  fill(byId("downloads"),
+    el("button", { click: saveDecisions, disabled: any ? null : "" }, "Download decisions"),
+    edits.map(({ file, count }) => el("button", { class: "primary", click: () => save(file, acceptedEdits().find((edit) => edit.file === file).text) }, `Download ${counted(count, "edit")}`, edits.length > 1 && ` (${file})`)));
+  fill(byId("how"),
+    edits.map(({ file, what, command }) => el("p", {}, el("b", {}, file), ` is ${what}. To apply it: `, el("code", {}, command))),
+    any && el("p", {}, "Give ", el("code", {}, "--decisions decisions.tsv"), " to evaluate and check, and what you rejected stays quiet."));
+}
+
+function drawReview(parts) {
+  queue = queueFor(parts);
+  chosen = claimByKey.get(parts.get("item")) ?? queue[0];
+  const [list, top] = [byId("queue"), byId("queue").scrollTop];
+  const first = QUEUE_LENGTH * (1 + Math.floor((queue.indexOf(chosen) + 1) / QUEUE_LENGTH));
+  fill(list, queue.length ? paged("queue", queue, first, queueRows) : el("p", { role: "status" }, claims.length ? "Nothing matches." : "There is no suspect and no proposal."));
+  fill(byId("case"), chosen && caseOf(chosen));
+  const row = list.querySelector("[aria-current]");
+  list.scrollTop = row ? Math.min(Math.max(top, row.offsetTop + 2 * row.offsetHeight - list.clientHeight), row.offsetTop - row.offsetHeight / 2) : top;
+  return "Review";
+}
+
+function decideAndGoOn(decision) {
+  decide(chosen, { decision });
+  const next = following();
+  if (next) choose(next);
+  else amend({ item: chosen.key }, { step: false });
+}
+
+const REVIEW_KEYS = {
+  a: () => decideAndGoOn("accept"),
+  r: () => decideAndGoOn("reject"),
+  u: () => press(chosen, ""),
+  n: () => byId("note").focus(),
+  j: () => choose(following()),
+  k: () => choose(preceding()),
+};
+
+addEventListener("keydown", (event) => {
+  if (byId("review").hidden || !chosen || event.ctrlKey || event.metaKey || event.altKey) return;
+  const act = REVIEW_KEYS[event.key.toLowerCase()];
+  if (event.target.id === "note" && ["Enter", "Escape"].includes(event.key) && !event.isComposing) event.target.blur();
+  // A key that is held down may move on, but must not decide what nobody has read.
+  else if (act && !isTyping(event) && !(event.repeat && "ar".includes(event.key.toLowerCase()))) {
+    event.preventDefault();
+    act();
+  }
+});
+// A new filter starts from its own first item.
+byId("review").addEventListener("input", ({ target }) => target.name && history.replaceState(history.state, "", amended({ item: null })));
+byId("claim-kind").append(...options(Object.entries(DATA.phrases).map(([sort, [title]]) => [sort, title, claims.filter((claim) => claim.sort === sort).length])).filter(Boolean));
