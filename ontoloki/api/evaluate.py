@@ -56,6 +56,9 @@ def evaluate(
         depth: How many properties a condition may chain.
         features: The kinds of condition that a rule may use.
         exclude_properties: Properties to keep out of the rules.
+        keep_properties: Numbers to let in, though they look like row numbers or identifiers.
+        group_by: A property, such as a patient or a batch, whose values each stay in one fold.
+        count_copies: Take instances that repeat each other as separate observations.
         level, slim: First peel this many layers off the hierarchy, or keep only a subset's classes.
         evidence: A table of pairs of related instances, which back or weaken memberships.
         decisions: The table from the report's review. What it rejects is left out of the results.

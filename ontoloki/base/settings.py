@@ -75,6 +75,12 @@ class Settings(LoadSettings, frozen=True, kw_only=True):
     depth: Annotated[int, msgspec.Meta(ge=1, le=4)] = 2
     features: tuple[FeatureKind, ...] = FEATURE_KINDS
     exclude_properties: tuple[str, ...] = ()
+    keep_properties: tuple[str, ...] = ()
+    """Numbers that look like row numbers or identifiers, but measure something."""
+    group_by: str | None = None
+    """Instances that share a value of this property stay in one fold."""
+    count_copies: bool = False
+    """Take each instance as an observation, even one that repeats another beyond chance."""
     level: Annotated[int, msgspec.Meta(ge=0)] = 0
     """Layers of the hierarchy to peel off before scoring."""
     slim: str | None = None
@@ -106,6 +112,7 @@ class TableKeywords(LoadKeywords, total=False):
     depth: int
     features: FeatureKind | Sequence[FeatureKind]
     exclude_properties: OneOrMore
+    keep_properties: OneOrMore
 
 
 class ScoreKeywords(TableKeywords, total=False):
@@ -117,6 +124,8 @@ class ScoreKeywords(TableKeywords, total=False):
     distance: str
     min_members: int
     folds: int
+    group_by: str | None
+    count_copies: bool
     level: int
     slim: str | None
     seed: int

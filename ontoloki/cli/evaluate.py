@@ -52,6 +52,20 @@ def _setting(flag: str, text: str, **details: Any) -> Any:
     help="Keep this property out of the rules.",
 )
 @click.option(
+    "--keep-property",
+    "keep_properties",
+    multiple=True,
+    metavar="NAME",
+    help="Let rules read this number, though it looks like a row number.",
+)
+@click.option("--group-by", metavar="PROPERTY", help="Keep each patient or batch in one fold.")
+@click.option(
+    "--count-copies",
+    is_flag=True,
+    default=None,
+    help="Take instances that repeat each other as separate observations.",
+)
+@click.option(
     "--annotation-features",
     is_flag=True,
     default=None,

@@ -19,6 +19,7 @@ class Unscored(NamedTuple):
     target: int
     members: int
     verdict: Verdict
+    caveats: tuple[Caveat, ...] = ()
 
     def result(self, kb: KnowledgeBase) -> ClassResult:
         iri = kb.taxonomy.iris[self.target]
@@ -34,6 +35,7 @@ class Unscored(NamedTuple):
             rule=None,
             conditions=None,
             relation=kb.relations.get(self.target),
+            caveats=self.caveats,
         )
 
 
@@ -43,6 +45,7 @@ class ScoredClass(NamedTuple):
     target: int
     context: int | None
     held_out: Confusion
+    observations: Confusion
     score: float
     p_value: float
     rule: str
@@ -59,8 +62,8 @@ class ScoredClass(NamedTuple):
 
     @classmethod
     def of(cls, trial: Trial, **remarks: Any) -> Self:
-        task, rule = trial.task, trial.rule
-        figures = trial.held_out, figure(trial.score), _three_digits(trial.p_value)
+        task, rule, p_value = trial.task, trial.rule, _three_digits(trial.p_value)
+        figures = trial.held_out, trial.observations, figure(trial.score), p_value
         shown = rule.text, rule.tree, rule.clauses, rule.fitted, *_exceptions(trial)
         return cls(task.target, task.context, *figures, *shown, **remarks)
 
@@ -68,7 +71,7 @@ class ScoredClass(NamedTuple):
         self, kb: KnowledgeBase, verdict: Verdict, q_value: float, *, significant: bool
     ) -> ClassResult:
         iri, counts = kb.taxonomy.iris[self.target], self.held_out
-        low, high = statistics.kappa_interval(counts)
+        low, high = statistics.kappa_interval(counts, self.observations)
         commoner = max(counts.members, counts.others) / (counts.members + counts.others)
         return ClassResult(
             iri=iri,
@@ -89,6 +92,7 @@ class ScoredClass(NamedTuple):
             q_value=_three_digits(q_value),
             context=None if self.context is None else kb.taxonomy.iris[self.context],
             held_out=counts,
+            observations=None if self.observations == counts else self.observations,
             fitted=self.fitted,
             missed=self.missed if verdict.has_pattern else (),
             extra=self.extra if verdict.has_pattern else (),

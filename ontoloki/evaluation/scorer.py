@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ontoloki.base.settings import Settings
 from ontoloki.evaluation.records import ClassOutcome, ScoredClass, Unscored, compared, figure
 from ontoloki.expressions.manchester import manchester
+from ontoloki.features.branches import LEAST_BRANCHES
 from ontoloki.features.subclasses import subclass_features
 from ontoloki.features.table import flatten
 from ontoloki.features.view import FeatureSource, TargetView
@@ -22,7 +23,8 @@ from ontoloki.negatives.context import Contexts
 from ontoloki.numeric.problem import Problem, Samples
 from ontoloki.results.records import Caveat, ClassResult, Verdict
 from ontoloki.scoring.confusable import footprint_of
-from ontoloki.scoring.folds import Validation, cross_validate, folds_for, training_samples
+from ontoloki.scoring.folds import Split, Validation, cross_validate, split_of, training_samples
+from ontoloki.scoring.observations import shortage_of
 from ontoloki.scoring.provenance import Caveats
 from ontoloki.scoring.rules import RuleWriter
 from ontoloki.scoring.statistics import q_values
@@ -36,6 +38,7 @@ ROWS_AT_ONCE = 200_000
 
 class Tested(NamedTuple):
     task: Task
+    split: Split
     samples: Samples
     learned: list[Validation]
     """Each learner's rule, and how it fared on the rows held out."""
@@ -63,6 +66,10 @@ class ClassScorer:
         self._contexts = Contexts(kb, settings.seed)
         self._writer, self._caveats = RuleWriter(kb), Caveats(kb)
         self._in_use: WeakValueDictionary[int | None, _Context] = WeakValueDictionary()
+        self._least = settings.min_members
+        """The independent observations that a class needs, of members and of others."""
+        if kb.mode == "subclasses":
+            self._least = min(settings.min_members, LEAST_BRANCHES)
         self._similarity = None
         if settings.distance != "jaccard":
             from ontoloki.semantic.distance import BlindSimilarity
@@ -87,16 +94,19 @@ class ClassScorer:
         view = context.view_of(target)
         if not np.count_nonzero(view.allowed):
             return Unscored(target, members, Verdict.NO_PROPERTIES)
-        problem = Problem(view.matrix, view.allowed, is_member, self._support(members))
+        if view.dependence and (lack := shortage_of(view.dependence, is_member, self._least)):
+            return Unscored(target, members, *lack)
+        problem = Problem(view.matrix, view.allowed, is_member, self._support(is_member, view))
         task = Task(target, context.number, context.rows, view, problem)
 
-        folds = folds_for(is_member, settings.folds)
-        samples = training_samples(problem, folds, settings.negatives, self._similarity_for(task))
+        split = split_of(problem, view.dependence, settings.folds)
+        similarity = self._similarity_for(target, context.rows[split.exemplars])
+        samples = training_samples(split, settings.negatives, similarity)
 
-        learned = [cross_validate(problem, folds, samples, name) for name in settings.learner]
+        learned = [cross_validate(problem, split, samples, name) for name in settings.learner]
         if not learned[0].clauses and not view.described()[is_member].any():
             return Unscored(target, members, Verdict.NO_PROPERTIES)
-        return Tested(task, samples, learned)
+        return Tested(task, split, samples, learned)
 
     def score_batch(self, targets: list[int]) -> list[ClassOutcome]:
         """Classes of one context should stand together, since they then share its features."""
@@ -120,7 +130,7 @@ class ClassScorer:
         return ScoredClass.of(
             trials[0],
             caveats=self._caveats_of(trials[0]),
-            weights=self._weights(tested.task, tested.samples),
+            weights=self._weights(tested),
             comparison=compared(self._settings.learner, trials),
             examination=examine(self._kb, trials[0]),
             footprint=footprint_of(trials[0]),
@@ -142,18 +152,19 @@ class ClassScorer:
                 context.is_made = True
         return context
 
-    def _support(self, members: int) -> int:
+    def _support(self, is_member: NDArray[np.bool_], view: TargetView) -> int:
         """The members that a clause must rest on."""
         if self._kb.mode == "individuals":
             return self._settings.min_support
         # The rule is a proposed definition, which a clause for a few exceptions spoils.
+        heads = is_member[view.dependence.exemplars] if view.dependence else is_member
+        members = np.count_nonzero(heads)
         return max(self._settings.min_support, math.ceil(members / MOST_CLAUSES_IN_DEFINITION))
 
-    def _similarity_for(self, task: Task) -> Similarity | None:
+    def _similarity_for(self, target: int, rows: NDArray[np.int32]) -> Similarity | None:
         if (blind := self._similarity) is None:
             return None
-        rows = task.rows
-        return lambda members, others: blind.to_members(task.target, rows[members], rows[others])
+        return lambda members, others: blind.to_members(target, rows[members], rows[others])
 
     def _caveats_of(self, trial: Trial) -> tuple[Caveat, ...]:
         kb, rule = self._kb, trial.rule.tree
@@ -162,14 +173,15 @@ class ClassScorer:
             return (*caveats, *one_property_caveats(trial.score, rule, kb.names))
         return tuple(caveats)
 
-    def _weights(self, task: Task, samples: Samples) -> tuple[tuple[str, float], ...]:
+    def _weights(self, tested: Tested) -> tuple[tuple[str, float], ...]:
         if self._settings.learner[0] != "sparse":
             return ()
         from ontoloki.learners.sparse import weighted_conditions
 
+        task, split, samples, _ = tested
         return tuple(
             (manchester(task.view.expression(condition), self._kb.names), figure(weight))
-            for condition, weight in weighted_conditions(task.problem, samples.unpacked()[-1])
+            for condition, weight in weighted_conditions(split.training, samples.unpacked()[-1])
         )
 
 

@@ -17,6 +17,7 @@ from ontoloki.expressions.membership import membership
 from ontoloki.expressions.model import EVERYTHING, Expression, Range, Some, Value
 from ontoloki.expressions.ranges import ANY_LITERAL
 from ontoloki.features.paths import Step, Walk, used_columns
+from ontoloki.features.peers import leads_to_peers
 from ontoloki.kb.literals import INTEGERS
 from ontoloki.kb.model import Attribute, KnowledgeBase
 from ontoloki.kb.relations import Numbers, relation
@@ -51,7 +52,7 @@ class Family(NamedTuple):
     steps: tuple[Step, ...]
     test: EndTest
     reads_own_type: bool
-    """Whether it tests a class at the instance itself, or on a path that can come back to it."""
+    """Whether it tests a class at the instance itself, or on a path back to it or its peers."""
 
     @property
     def depth(self) -> int:
@@ -128,7 +129,8 @@ class FlagBuilder:
             "count" in kinds and walk.steps and walk.steps[0].property not in self._composite
         )
         for test, passes, terms in self._tests(walk):
-            family = Family(walk.steps, test, test is EndTest.CLASS and walk.can_return)
+            betrays_type = test is EndTest.CLASS and (walk.can_return or leads_to_peers(walk))
+            family = Family(walk.steps, test, betrays_type)
             is_stated = family.depth == 1 and test <= EndTest.NODE
             peers = self._names_peers(walk, test, terms)
             wanted = self._wanted(walk, family, terms, peers)

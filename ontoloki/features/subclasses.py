@@ -1,6 +1,6 @@
 """The features of subclasses: their restrictions, without what the target hands down to them.
 
-A member keeps only the restrictions that it has apart from the target and the target's ancestors.
+A member keeps only the restrictions that it has from within its own branch (see `branches`).
 A non-member keeps all of its own, because a proposed definition would capture it whatever their
 source. Masking thus only ever takes from members, which cannot raise a score as long as no
 condition is negated; and a definition with `not` in it would be of no use to a reasoner anyway.
@@ -14,13 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
+from ontoloki.base.errors import SettingsError
 from ontoloki.base.names import Resolver
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Range, Value
+from ontoloki.features.branches import among, branches_of
+from ontoloki.features.dependence import Dependence, dependence_of
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import Numbers, gather, spans
+from ontoloki.kb.relations import Numbers, distinct, gather, spans
 from ontoloki.kb.restrictions import Restriction, Restrictions
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import MAY_HOLD, Condition, Matrix
@@ -34,7 +37,12 @@ class SubclassFeatures:
         self._taxonomy, closure = restrictions.taxonomy, restrictions.closure
         self._columns = _most_specific_first(kb, restrictions, _wanted(kb, restrictions, settings))
         self._fillers = closure.filler_of[self._columns]
-        self._held = closure.held[:, self._columns]
+        self._held, self._own = closure.held[:, self._columns], closure.own[:, self._columns]
+        self._states = np.diff(self._own.indptr) > 0
+        has_children = np.diff(self._taxonomy.descendants.indptr) > 1
+        is_top = has_children & (np.diff(self._taxonomy.parents.indptr) == 0)
+        self._is_vague = np.append(is_top, (True, False)).take(self._fillers, mode="clip")
+        """Columns whose filler is Thing, or the top of a tree."""
         self._labels = [*(kb.names.label(iri).casefold() for iri in self._taxonomy.iris), ""]
         message = "Transitive properties and property chains imply too much, and were not followed."
         self.notices = () if closure.chains_followed else (Notice(kind="bounded", message=message),)
@@ -50,26 +58,32 @@ class SubclassFeatures:
         target = self._taxonomy.numbers[self._kb.taxonomy.iris[target]]
         places = order[np.searchsorted(rows, members, sorter=order)]
 
-        member, column = _own_evidence(self._held, target, members)
-        evidence = np.sort(column.astype(np.int64) * size + places[member])
+        branches = branches_of(self._taxonomy, self._own, target, members)
+        evidence = distinct(branches.columns * size + places[branches.holders])
         columns, support = np.unique(evidence // size, return_counts=True)
-        is_circular = _among(self._fillers[columns], row_of(self._taxonomy.descendants, target))
+        is_circular = among(self._fillers[columns], row_of(self._taxonomy.descendants, target))
         is_universal = held.indptr[columns + 1] - held.indptr[columns] == size
         kept = (support >= self._min_support) & ~is_circular & ~is_universal
-        evidence, columns = evidence[np.repeat(kept, support)], columns[kept]
 
         # The target is a non-member of itself, but no counterexample to its own definition.
         is_other = rows != target
         is_other[places] = False
+        above = row_of(self._taxonomy.ancestors, target)
+        if among(rows[is_other & self._states[rows]], above).all():
+            # Beside classes that state nothing, stating anything at all would pass for a pattern.
+            kept &= ~self._is_vague[columns]
+        evidence, columns = evidence[np.repeat(kept, support)], columns[kept]
         position, row = gather(held, columns)
         ranking = self._named_first(target, columns)
         rank = np.argsort(ranking)
         member_cells = np.repeat(rank, support[kept]) * size + evidence % size
         cells = np.sort(np.append(member_cells, (rank[position] * size + row)[is_other[row]]))
+        matrix = _matrix(cells % size, cells // size, size, len(columns))
         return TargetView(
-            matrix=_matrix(cells % size, cells // size, size, len(columns)),
+            matrix=matrix,
             allowed=np.full(len(columns), MAY_HOLD, dtype=np.uint8),
             expression=partial(self._expression, columns[ranking]),
+            dependence=_dependence(matrix, places, places[branches.heads]),
         )
 
     def _named_first(self, target: int, columns: NDArray) -> NDArray[np.intp]:
@@ -86,7 +100,19 @@ class SubclassFeatures:
 def subclass_features(kb: KnowledgeBase, settings: Settings) -> SubclassFeatures:
     if kb.restrictions is None:
         raise ValueError("the instances of this knowledge base are not subclasses")
+    if settings.group_by is not None:
+        raise SettingsError("--group-by groups individuals, and the instances here are subclasses")
     return SubclassFeatures(kb, kb.restrictions, settings)
+
+
+def _dependence(matrix: Matrix, members: NDArray, heads: NDArray) -> Dependence | None:
+    """The head of each branch stands for it. Both are given as positions among the rows."""
+    if np.array_equal(members, heads):
+        return None
+    rows = np.arange(matrix.row_count, dtype=np.int32)
+    groups = rows.copy()
+    groups[members] = heads
+    return dependence_of(matrix, groups, groups == rows)
 
 
 def excused(
@@ -111,7 +137,7 @@ def excused(
     row, column = _own_evidence(closure.held, target, rows)
     is_rival = is_tested[closure.role_of[column]] & ~np.isin(column, row_of(closure.held, target))
     inherits[row[is_rival]] = False
-    is_above = _among(rows, row_of(taxonomy.ancestors, target))
+    is_above = among(rows, row_of(taxonomy.ancestors, target))
     return is_above | (inherits & np.isin(rows, members))
 
 
@@ -158,10 +184,6 @@ def _most_specific_first(
     filler_depths = depths[np.minimum(closure.filler_of[columns], len(restrictions.taxonomy) + 1)]
     role_depths = np.array([len(kb.properties.above(*role)) for role in closure.roles])
     return columns[np.lexsort((-role_depths[closure.role_of[columns]], -filler_depths, holders))]
-
-
-def _among(values: NDArray, ordered: Numbers) -> NDArray[np.bool_]:
-    return ordered.take(ordered.searchsorted(values), mode="clip") == values
 
 
 def _matrix(rows: NDArray, columns: NDArray, height: int, width: int) -> Matrix:

@@ -14,9 +14,11 @@ from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Not
 from ontoloki.features.flags import EndTest, FlagBuilder, Flags
 from ontoloki.features.giveaways import Masks, OwnTypes, Trees
+from ontoloki.features.groups import Groups, group
 from ontoloki.features.measures import MAX_NEIGHBOUR_MEASURES, Quantity, measures_of, scales_of
 from ontoloki.features.paths import Links, Step
 from ontoloki.features.predicates import predicates_of
+from ontoloki.features.serials import without_serials
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers
@@ -35,6 +37,8 @@ class FeatureTable:
     flags: Flags
     measures: Sequence[Quantity]
     trees: Trees
+    groups: Groups | None
+    """The instances that are one observation; None if each stands alone."""
     notices: tuple[Notice, ...]
 
     def __len__(self) -> int:
@@ -66,8 +70,9 @@ class FeatureTable:
                 held = measure.expression(values[position], cut, is_upper=is_upper)
             return Not(held) if negated else held
 
+        dependence = self.groups and self.groups.among(rows, matrix)
         return lambda target: TargetView(
-            matrix=matrix, allowed=allowed_for(target), expression=expression
+            matrix=matrix, allowed=allowed_for(target), expression=expression, dependence=dependence
         )
 
     def masks(
@@ -142,7 +147,8 @@ class FeatureTable:
 
 def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
     """The table of a knowledge base of individuals, with the kinds of feature that are set."""
-    named, left_out = predicates_of(kb, settings.exclude_properties)
+    grouping = () if settings.group_by is None else (settings.group_by,)
+    named, left_out = predicates_of(kb, (*settings.exclude_properties, *grouping))
     links = {p: matrix for p, matrix in kb.links.items() if p in named}
     attributes = {p: attribute for p, attribute in kb.attributes.items() if p in named}
     kinds = settings.features
@@ -150,6 +156,7 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
     trees = Trees(kb)
     builder = FlagBuilder(kb, attributes, trees.visible_types(), settings)
     scales = scales_of(attributes) if "range" in kinds else []
+    scales, serials = without_serials(scales, kb, settings.keep_properties)
     measures: list[Quantity] = []
     unmeasured = []
 
@@ -176,13 +183,15 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
     if next(walks, None):
         message = f"Only the first {MAX_PATHS:,} nested paths are features; exclude properties"
         notices.append(Notice(kind="bounded", message=message))
+    groups, flags, dependent = group(kb, settings, builder.finish(), measures)
     return FeatureTable(
         kb=kb,
         settings=settings,
-        flags=builder.finish(),
+        flags=flags,
         measures=measures,
         trees=trees,
-        notices=(*notices, *left_out),
+        groups=groups,
+        notices=(*dependent, *serials, *notices, *left_out),
     )
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ontoloki.base.notices import Notice
 from ontoloki.expressions.model import Expression
+from ontoloki.features.dependence import Dependence
 from ontoloki.kb.relations import spans
 from ontoloki.numeric.matrix import Condition, Matrix
 
@@ -22,6 +23,8 @@ class TargetView:
     """For each column, MAY_HOLD and MAY_NEGATE as bits. A giveaway has neither."""
     expression: Callable[[Condition], Expression]
     """The class expression that selects exactly the rows that the condition does."""
+    dependence: Dependence | None = None
+    """None if every row is an observation of its own."""
 
     def described(self) -> NDArray[np.bool_]:
         """Which rows have a feature that a rule may use."""

@@ -22,6 +22,7 @@ from ontoloki.kb.labels import choose_labels, final_names, read_texts
 from ontoloki.kb.logic import read_logic
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.notices import Notices
+from ontoloki.kb.origins import read_origins, read_remarks
 from ontoloki.kb.ownership import borrowed_classes
 from ontoloki.kb.properties import read_properties
 from ontoloki.kb.provenance import read_provenance
@@ -146,6 +147,8 @@ def _with_facts(
         types=individuals.types,
         links=links,
         attributes=attributes,
+        origins=read_origins(graph, nodes),
+        remarks=read_remarks(graph, nodes, kb.properties),
         aliases={old: new for old, new in nodes.renamed.items() if not old.startswith("_:")},
         notices=tuple(notices.found),
     )

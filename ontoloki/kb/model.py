@@ -72,6 +72,10 @@ class KnowledgeBase:
     settings: LoadSettings = field(default_factory=LoadSettings)
     aliases: Mapping[str, str] = field(default_factory=dict)
     """For each individual that `owl:sameAs` merged into another, that other."""
+    origins: NDArray[np.int32] | None = None
+    """If instances come from several files: for each a number for its file, or -1."""
+    remarks: Mapping[str, csr_array] = field(default_factory=dict)
+    """Annotations of instances, which no rule reads but which can group them: nodes by values."""
     restrictions: Restrictions | None = None
     """The facts, if the instances are subclasses; there are then no links or attributes."""
     provenance: Provenance | None = None

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
+METHOD = 2
+"""Rises whenever the same input would score differently, so that a comparison can allow for it."""
 
 
 class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
@@ -36,6 +38,8 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     format_version: int = FORMAT_VERSION
     ontoloki_version: str
+    method: int = 1
+    """The edition of the scoring method."""
     summary: Summary
     settings: Settings
     inputs: tuple[InputFile, ...]

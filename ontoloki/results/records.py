@@ -78,6 +78,7 @@ class Caveat(_Record, frozen=True, kw_only=True):
         "same_members",
         "confusable_siblings",
         "missing_link",
+        "few_observations",
     ]
     message: str
     about: tuple[str, ...] = ()

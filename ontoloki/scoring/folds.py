@@ -1,4 +1,4 @@
-"""Stratified cross-validation of one problem."""
+"""Stratified cross-validation of one problem, in which no test row has kin in training."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.base.settings import LearnerName, Sampler
+from ontoloki.features.dependence import Dependence
 from ontoloki.learners.packed import match, unpack
 from ontoloki.learners.registry import learner_named
 from ontoloki.negatives.by_similarity import Similarity, draw_nearer
@@ -14,6 +15,15 @@ from ontoloki.numeric.compiled import compiled
 from ontoloki.numeric.matrix import Clauses
 from ontoloki.numeric.problem import Problem, Samples
 from ontoloki.results.records import Confusion
+
+
+class Split(NamedTuple):
+    """A problem's rows dealt to folds, and those of them that a learner may see."""
+
+    folds: NDArray[np.int8]
+    exemplars: NDArray[np.int32] | slice
+    training: Problem
+    """The exemplars alone: all rows, unless some only repeat others."""
 
 
 class Validation(NamedTuple):
@@ -54,19 +64,39 @@ def confusion_of(predicted: NDArray[np.bool_], is_member: NDArray[np.bool_]) -> 
     )
 
 
-def folds_for(is_member: NDArray[np.bool_], most_folds: int) -> NDArray[np.int8]:
-    """The fold of each row. Every fold has a member and a non-member."""
-    members = int(np.count_nonzero(is_member))
-    return deal(is_member, min(most_folds, members, len(is_member) - members))
+def split_of(problem: Problem, dependence: Dependence | None, most_folds: int) -> Split:
+    """Every fold gets a member and a non-member, of which there must be two groups each."""
+    is_member = problem.is_member
+    if dependence is None:
+        members = int(np.count_nonzero(is_member))
+        folds = deal(is_member, min(most_folds, members, len(is_member) - members))
+        return Split(folds, slice(None), problem)
+    groups, exemplars, matrix = dependence
+    folds = _deal_groups(groups, is_member, most_folds)
+    return Split(folds, exemplars, problem._replace(matrix=matrix, is_member=is_member[exemplars]))
+
+
+def _deal_groups(
+    groups: NDArray[np.int32], is_member: NDArray[np.bool_], most_folds: int
+) -> NDArray[np.int8]:
+    """Deal the groups that have both kinds of row, and go on from there with either kind."""
+    has_member, has_other = np.zeros((2, len(groups)), np.bool_)
+    has_member[groups[is_member]] = has_other[groups[~is_member]] = True
+    mixed = (has_member & has_other).nonzero()[0]
+    pure = has_member > has_other, has_other > has_member
+    sides = [np.append(mixed, is_pure.nonzero()[0]) for is_pure in pure]
+    fold_count = min(most_folds, *map(len, sides))
+    folds = np.empty(len(groups), np.int8)
+    for side in sides:
+        folds[side] = np.arange(len(side)) % fold_count
+    return folds[groups]
 
 
 def training_samples(
-    problem: Problem,
-    folds: NDArray[np.int8],
-    sampler: Sampler,
-    similarity: Similarity | None = None,
+    split: Split, sampler: Sampler, similarity: Similarity | None = None
 ) -> Samples:
     """The members and the negatives to train on without each fold, and then with all."""
+    problem, folds = split.training, split.folds[split.exemplars]
     by_jaccard = sampler == "nearest" and similarity is None
     samples = draw_samples(problem, folds, int(folds.max()) + 1, by_jaccard, sampler != "all")
     if sampler == "nearest" and similarity is not None:
@@ -75,9 +105,9 @@ def training_samples(
 
 
 def cross_validate(
-    problem: Problem, folds: NDArray[np.int8], samples: Samples, learner: LearnerName
+    problem: Problem, split: Split, samples: Samples, learner: LearnerName
 ) -> Validation:
-    rules, whole = learner_named(learner)(problem, samples), len(samples.bounds) - 1
-    predicted, rows, starts = match(problem.matrix, rules, folds, whole)
+    rules, whole = learner_named(learner)(split.training, samples), len(samples.bounds) - 1
+    predicted, rows, starts = match(problem.matrix, rules, split.folds, whole)
     held_out = confusion_of(predicted, problem.is_member)
     return Validation(predicted, held_out, unpack(rules, whole), rows, starts)

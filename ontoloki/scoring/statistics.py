@@ -31,14 +31,18 @@ def accuracy(counts: Confusion) -> float:
     return (counts.members_matched + counts.others_rejected) / (counts.members + counts.others)
 
 
-def kappa_interval(counts: Confusion) -> tuple[float, float]:
-    """A 95% interval: Wilson intervals on the two error rates, combined by Zou's MOVER."""
+def kappa_interval(counts: Confusion, observations: Confusion | None = None) -> tuple[float, float]:
+    """A 95% interval: Wilson intervals on the two error rates, combined by Zou's MOVER.
+
+    The rates come from `counts`, and how many trials they rest on from `observations`.
+    """
+    trials = observations or counts
     recall, false_rate = counts.recall, counts.others_matched / counts.others
     score = kappa(counts)
     # A strong rule is the same in every fold, so its predictions are independent after all.
     effect = _DESIGN_EFFECT - (_DESIGN_EFFECT - 1) * max(score, 0) ** 2
-    recalls = _wilson(recall, counts.members / effect)
-    false_rates = _wilson(false_rate, counts.others / effect)
+    recalls = _wilson(recall, trials.members / effect)
+    false_rates = _wilson(false_rate, trials.others / effect)
     below, above = (
         math.hypot(
             _kappa_at(other_recall, false_rate, counts) - score,

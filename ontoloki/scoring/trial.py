@@ -10,6 +10,7 @@ from ontoloki.numeric.problem import Problem
 from ontoloki.results.records import Confusion
 from ontoloki.scoring import statistics
 from ontoloki.scoring.folds import Validation
+from ontoloki.scoring.observations import observations_of
 from ontoloki.scoring.rules import RuleWriter, ShownRule
 
 
@@ -32,6 +33,8 @@ class Trial(NamedTuple):
     predicted: NDArray[np.bool_]
     """For each row, the answer of the rule that was trained without its fold."""
     held_out: Confusion
+    observations: Confusion
+    """The same, with rows that depend on each other counted once."""
     score: float
     p_value: float
     """Before the correction across classes."""
@@ -40,7 +43,11 @@ class Trial(NamedTuple):
 
 
 def trial_of(task: Task, validation: Validation, writer: RuleWriter) -> Trial:
-    counts = validation.held_out
-    rule = writer.write(validation, task.view, task.problem.is_member, task.context)
-    score, p_value = statistics.kappa(counts), statistics.p_value(counts)
-    return Trial(task, validation.predicted, counts, score, p_value, rule)
+    predicted, is_member = validation.predicted, task.problem.is_member
+    counts = observations = validation.held_out
+    if task.view.dependence is not None:
+        observations = observations_of(predicted, is_member, task.view.dependence)
+    score = statistics.kappa(counts)
+    p_value = statistics.p_value(observations) if score > 0 else 1.0
+    rule = writer.write(validation, task.view, is_member, task.context)
+    return Trial(task, predicted, counts, observations, score, p_value, rule)

@@ -105,7 +105,7 @@ def test_facts_about_concepts_serve_where_there_are_no_restrictions(kb_from_turt
     kb = kb_from_turtle("""
         @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
         :cod skos:broader :fish ; skos:related :sea ; :legs 0 ; skos:definition "A fish." .
-        :sea skos:broader :water .
+        :sea skos:broader :water ; :depth 9 .
     """)
     most_specific_first = ["related some sea", "legs value 0", "related some water"]
     assert list(columns_for(kb, "fish")) == [*most_specific_first, "related some Thing"]

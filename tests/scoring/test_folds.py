@@ -9,12 +9,12 @@ from ontoloki.learners.registry import learner_named
 from ontoloki.negatives.sampler import draw_samples
 from ontoloki.numeric.matrix import matrix_of
 from ontoloki.numeric.problem import Problem
-from ontoloki.scoring.folds import folds_for, training_samples
+from ontoloki.scoring.folds import split_of, training_samples
 
 
 def split(problem, sampler, most_folds, similarity=None):
-    folds = folds_for(problem.is_member, most_folds)
-    return folds, training_samples(problem, folds, sampler, similarity)
+    dealt = split_of(problem, None, most_folds)
+    return dealt.folds, training_samples(dealt, sampler, similarity)
 
 
 def rare_class(seed, rows=4000):
