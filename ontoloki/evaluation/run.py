@@ -33,6 +33,7 @@ from ontoloki.semantic.similar import most_similar
 from ontoloki.suspects import rank
 from ontoloki.suspects.audit import UNJUDGED, Audit
 from ontoloki.suspects.evidence import Evidence
+from ontoloki.suspects.links import audit_links
 from ontoloki.version import __version__
 
 _Cell = TypeVar("_Cell")
@@ -66,10 +67,13 @@ def evaluate_kb(
         results |= _concluded(kb, scored, evidence)
     classes, bounded = within_bound(kb, [results[target] for target in targets])
 
-    significant = {outcome.target for outcome in scored if results[outcome.target].significant}
-    examinations = [outcome.examination for outcome in scored if outcome.examination]
-    ranking = rank(kb, examinations, significant, evidence)
-    audit = Audit(ranking.suspects, np.full(kb.asserted.nnz, UNJUDGED, np.int16), *ranking[1:])
+    if kb.mode == "subclasses":
+        audit = audit_links(kb, settings)
+    else:
+        significant = {outcome.target for outcome in scored if results[outcome.target].significant}
+        examinations = [outcome.examination for outcome in scored if outcome.examination]
+        ranking = rank(kb, examinations, significant, evidence)
+        audit = Audit(ranking.suspects, np.full(kb.asserted.nnz, UNJUDGED, np.int16), *ranking[1:])
     if not (scored or audit.instances_examined):
         # What was left out of the input, such as an import, is often the real cause.
         notices = [*(notice for file in kb.files for notice in file.notices), *kb.notices]

@@ -1,0 +1,221 @@
+"""Doubtful and missing is_a links, against later releases and against planted mistakes.
+
+python -m benchmarks.links [history|planted|untouched|arrivals|list] [ONTOLOGY...]
+
+An ontology is one of the names below, or the path of a file.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import data_folder, timed
+from ontoloki.api.load import read_statements
+from ontoloki.base.settings import Settings
+from ontoloki.base.vocabulary import LABEL, SUBCLASS_OF, TYPE
+from ontoloki.kb.build import build_knowledge_base
+from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import pairs_of
+from ontoloki.kb.scope import own_classes
+from ontoloki.kb.taxonomy import row_of
+from ontoloki.read.statements import Statements
+from ontoloki.results.records import LIKELY, Suspect
+from ontoloki.suspects.links import audit_links
+
+FILES = {
+    "go-2019": "go-human/go.obo.gz",
+    "go-2022": "go-human-2022/go-basic.obo.gz",
+    "cl-2015": "obo/cl-2015/cl-edit.owl",
+    "cl-2026": "obo/cl-2026/ontology/cl-edit.owl",
+    "doid-2014": "obo/doid/doid-2014.obo.gz",
+    "doid-2019": "obo/doid/doid-2019.obo.gz",
+    "pato": "formats/pato-edit.obo",
+    "eco": "formats/eco.obo",
+    "psi-ms": "formats/psi-ms.obo",
+    "sio": "formats/sio.owl",
+    "schema.org": "formats/schemaorg.ttl",
+    "mesh": "medicine/mesh.tsv.gz",
+}
+LATER = {"go-2019": "go-2022", "cl-2015": "cl-2026", "doid-2014": "doid-2019"}
+SETTINGS = Settings(instances="subclasses")
+PLANTED = 0.02
+Link = tuple[str, str]
+
+
+def read(name: str) -> Statements:
+    return read_statements(
+        [data_folder() / FILES[name] if name in FILES else Path(name)], SETTINGS, None
+    )
+
+
+def built(statements: Statements) -> KnowledgeBase:
+    return build_knowledge_base(statements, SETTINGS)
+
+
+def links_of(suspects: tuple[Suspect, ...], kind: str) -> list[Link]:
+    return [(one.instance, one.class_) for one in suspects if one.kind == kind]
+
+
+def own_links(kb: KnowledgeBase) -> list[Link]:
+    """The stated links of the ontology's own terms, other than those that are entailed anyway."""
+    iris, is_own = kb.taxonomy.iris, own_classes(kb, SETTINGS)
+    links = zip(*pairs_of(kb.taxonomy.stated > kb.entailed_links), strict=True)
+    return [(iris[child], iris[parent]) for child, parent in links if is_own[child]]
+
+
+def history(name: str) -> None:
+    """A link counts if both its terms are still live, and holds if stated or inferred."""
+    kb, later = built(read(name)), built(read(LATER[name])).taxonomy
+    suspects = audit_links(kb, SETTINGS).suspects
+
+    def share(links: list[Link], *, holding: bool) -> str:
+        live = [
+            [later.numbers[iri] for iri in link]
+            for link in links
+            if later.numbers.keys() >= set(link)
+        ]
+        hits = sum((p in row_of(later.ancestors, c)) == holding for c, p in live)
+        return f"{hits}/{len(live)} = {hits / max(1, len(live)):.1%}"
+
+    print(f"{name}: of all stated links, withdrawn {share(own_links(kb), holding=False)}")
+    for kind, holding in (("doubtful", False), ("missing", True)):
+        links = links_of(suspects, kind)
+        shares = (f"first {n}: {share(links[:n], holding=holding)}" for n in (20, 100, 500))
+        print(f"  {kind}, {'added' if holding else 'withdrawn'}:", "; ".join(shares))
+
+
+def moved(
+    statements: Statements, kb: KnowledgeBase, links: list[Link], count: int, *, upwards: bool
+) -> tuple[Statements, dict[Link, str]]:
+    """So many of these links given a random parent, or their grandparent; and the new parents."""
+    random, taxonomy = np.random.default_rng(1), kb.taxonomy
+    iris, numbers = taxonomy.iris, taxonomy.numbers
+    parents = {n: set(row_of(taxonomy.is_a, n).tolist()) for n in range(len(iris))}
+    own = np.flatnonzero(own_classes(kb, SETTINGS))
+
+    def above(term: int) -> set[int]:
+        found, waiting = {term}, [term]
+        while waiting:
+            waiting += (fresh := parents[waiting.pop()] - found)
+            found |= fresh
+        return found
+
+    objects, moves = statements.objects.copy(), {}
+    rows = np.flatnonzero(statements.predicates == statements.numbers[SUBCLASS_OF])
+    for link in map(links.__getitem__, random.permutation(len(links))):
+        child, parent = (numbers[iri] for iri in link)
+        choices = sorted(parents[parent]) if upwards else own
+        if len(moves) == count or not len(choices):
+            continue
+        new = int(random.choice(choices))
+        if child in above(new) or (not upwards and new in above(child)):
+            continue
+        parents[child].add(new)
+        subject, old = (statements.numbers[iri] for iri in link)
+        is_it = (statements.subjects[rows] == subject) & (objects[rows] == old)
+        objects[rows[is_it]], moves[link] = statements.numbers[iris[new]], iris[new]
+    return replace(statements, objects=objects), moves
+
+
+def planted(name: str) -> None:
+    statements = read(name)
+    links = own_links(kb := built(statements))
+    count = round(PLANTED * len(links))
+
+    changed, moves = moved(statements, kb, links, count, upwards=False)
+    wrong = {(child, new): old for (child, old), new in moves.items()}
+    suspects = audit_links(broken := built(changed), SETTINGS).suspects
+    found = len(wrong.keys() & links_of(suspects, "doubtful")[:count])
+    likely = [s for s in suspects if s.kind == "doubtful" and s.confidence >= LIKELY]
+    right = [s for s in likely if (s.instance, s.class_) in wrong]
+    fixes = [(s.instance, s.better_class) for s in right if s.better_class]
+    numbers, ancestors = kb.taxonomy.numbers, kb.taxonomy.ancestors
+    mended = sum(numbers[better] in row_of(ancestors, numbers[child]) for child, better in fixes)
+    print(
+        f"{name}: {count} random parents, {found / count:.0%} among the first {count} doubtful"
+        f" ({len(broken.unsatisfiable)} classes unsatisfiable); {len(likely)} likely, of which"
+        f" {len(right)} planted, stated {np.mean([s.confidence for s in likely] or 0):.0%};"
+        f" {mended} of {len(fixes)} better parents true"
+    )
+    changed, moves = moved(statements, kb, links, count, upwards=True)
+    found = len(
+        moves.keys() & links_of(audit_links(built(changed), SETTINGS).suspects, "missing")[:count]
+    )
+    print(f"  {count} moved up, {found / count:.0%} among the first {count} missing")
+
+
+def arrivals(name: str) -> None:
+    """The fit of some leaves, half of them under a random parent, with and without their text."""
+    statements = read(name)
+    taxonomy = (kb := built(statements)).taxonomy
+    is_leaf = np.diff(taxonomy.descendants.indptr) == 1
+    links = [link for link in own_links(kb) if is_leaf[taxonomy.numbers[link[0]]]]
+    links = [links[n] for n in np.random.default_rng(2).permutation(len(links))]
+    links = list(dict(links).items())[: max(200, len(links) // 25)]
+    changed, moves = moved(statements, kb, links, len(links) // 2, upwards=False)
+    is_new = np.isin(changed.subjects, [changed.numbers[child] for child, _ in links])
+    kept = np.isin(changed.predicates, [changed.numbers[p] for p in (LABEL, TYPE, SUBCLASS_OF)])
+    named = np.isin(changed.objects, [changed.numbers[iri] for iri in taxonomy.iris])
+    kept &= named | (changed.predicates != changed.numbers[SUBCLASS_OF])
+    muted = np.where(is_new & ~kept, changed.numbers[LABEL], changed.predicates)
+    blank = np.where(is_new & ~kept, changed.numbers[LABEL], changed.subjects)
+    for title, version in (
+        ("whole", changed),
+        ("label only", replace(changed, subjects=blank, predicates=muted)),
+    ):
+        new = built(version)
+        iris = new.taxonomy.iris
+        cells = ((iris[c], iris[p]) for c, p in zip(*pairs_of(new.asserted), strict=True))
+        fit = dict(zip(cells, audit_links(new, SETTINGS).fit.tolist(), strict=True))
+        wrong = np.array([fit.get((child, parent), 1000) for (child, _), parent in moves.items()])
+        real = np.array([fit.get(link, 1000) for link in links if link not in moves])
+        shares = (
+            f"fit < {at}: {np.mean(wrong < at):.0%} / {np.mean(real < at):.1%}"
+            for at in (20, 30, 40)
+        )
+        print(f"{name}, {title}, {len(wrong)} wrong / {len(real)} real:", "; ".join(shares))
+
+
+def untouched(name: str) -> None:
+    kb = built(read(name))
+    audit, seconds = timed(lambda: audit_links(kb, SETTINGS))
+    counts = (
+        f"{sum(s.confidence >= LIKELY for s in audit.suspects if s.kind == kind)} likely {kind}"
+        f" of {len(links_of(audit.suspects, kind))}"
+        for kind in ("doubtful", "missing")
+    )
+    print(f"{name}: {audit.instances_examined} terms, {', '.join(counts)}; {seconds:.1f} CPU s")
+
+
+def described(kb: KnowledgeBase, suspect: Suspect) -> Iterator[str]:
+    label = kb.names.label
+    verb = "may not belong under" if suspect.kind == "doubtful" else "may belong under"
+    yield f"{suspect.confidence:.0%} {label(suspect.instance)} {verb} {label(suspect.class_)}"
+    if suspect.instead_of:
+        yield f"      more specific than its present parent, {label(suspect.instead_of)}"
+    if suspect.better_class:
+        yield f"      fits better under {label(suspect.better_class)}"
+    yield from (f"    - {reason}" for reason in suspect.why)
+
+
+def listing(name: str) -> None:
+    kb = built(read(name))
+    for suspect in audit_links(kb, SETTINGS).suspects[:20]:
+        print(*described(kb, suspect), sep="\n")
+
+
+STUDIES: dict[str, Callable[[str], None]] = {
+    "history": history,
+    "planted": planted,
+    "untouched": untouched,
+    "arrivals": arrivals,
+    "list": listing,
+}
+
+if __name__ == "__main__":
+    for study in sys.argv[1:2] or list(STUDIES)[:-1]:
+        for ontology in sys.argv[2:] or (LATER if study == "history" else FILES):
+            STUDIES[study](ontology)

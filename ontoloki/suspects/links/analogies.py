@@ -1,0 +1,171 @@
+"""How often two terms are linked when their wording is related in some way.
+
+A match has several *patterns*, such as its swap of words or the words around it. Each is tallied
+over the other matches that have it, and a regression on the hierarchy itself weighs the tallies.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontoloki.kb.relations import spans
+from ontoloki.prediction.logistic import fit_logistic
+from ontoloki.suspects.links.matches import Matches, mentions, swaps
+from ontoloki.suspects.links.terms import Cells, Flags, Floats, Terms
+from ontoloki.text.phrases import Hashes, Phrases, mixed
+
+_MAX_EXAMPLES = 30_000
+_CERTAIN = 5.0
+"""No one tally says more than this, in log odds."""
+_OPENING = 5
+_LATEST_IN_NAME = 12
+
+
+class Source(IntEnum):
+    SWAP = 0
+    NAME = 1
+    SYNONYM = 2
+    DEFINITION = 3
+
+
+class Tally(NamedTuple):
+    """For each match, the other matches that have its pattern."""
+
+    linked: NDArray
+    unlinked: NDArray
+    example: NDArray
+    """One that is linked, and directly if any is."""
+
+    @property
+    def log_odds(self) -> Floats:
+        return np.log((self.linked + 0.5) / (self.unlinked + 0.5)).clip(-_CERTAIN, _CERTAIN)
+
+
+class Analogies(NamedTuple):
+    texts: Phrases
+    matches: Matches
+    log_odds: Floats
+    by_core: Tally
+    """Matches with the same swap, or that mention the same name."""
+    by_frame: Tally
+    """Matches with the same words around the swap or the mention."""
+
+
+def find_analogies(terms: Terms) -> dict[Source, Analogies]:
+    return {
+        Source.SWAP: _of_swaps(terms),
+        Source.NAME: _of_mentions(terms, terms.names),
+        Source.SYNONYM: _of_mentions(terms, terms.synonyms),
+        Source.DEFINITION: _of_mentions(terms, terms.definitions),
+    }
+
+
+def log_odds_linked(signs: list[NDArray], is_linked: Flags) -> Floats:
+    matrix = np.column_stack((*signs, np.ones(len(is_linked))))
+    step = len(matrix) // _MAX_EXAMPLES + 1
+    return (matrix @ fit_logistic(matrix[::step], is_linked[::step])).round(3)
+
+
+class _Counter:
+    def __init__(self, is_linked: Flags, is_direct: Flags, children: NDArray | None) -> None:
+        """With `children`, a term counts once, however many of its texts have the pattern."""
+        self._is_linked, self._is_direct, self._children = is_linked, is_direct, children
+
+    def __call__(self, patterns: Hashes) -> Tally:
+        is_linked = self._is_linked
+        distinct, group = np.unique(patterns, return_inverse=True)
+        counted = np.arange(len(group))
+        if self._children is not None:
+            _, counted = np.unique(mixed(group, self._children, is_linked), return_index=True)
+        every = np.bincount(group[counted], minlength=len(distinct))
+        linked = np.bincount(group[counted[is_linked[counted]]], minlength=len(distinct))
+        example = np.zeros(len(distinct), dtype=np.intp)
+        for rows in map(np.flatnonzero, (is_linked, self._is_direct)):
+            example[group[rows]] = rows
+        others = linked[group] - is_linked, (every - linked)[group] - ~is_linked
+        return Tally(*others, example[group])
+
+    def worst_word(
+        self, texts: Phrases, phrases: NDArray, stretch: tuple, *keys: NDArray
+    ) -> Floats:
+        """The least log odds of any word in each stretch: one "non" or "regulation" is enough."""
+        starts, counts = stretch[0], stretch[1] - stretch[0]
+        rows = np.repeat(np.arange(len(counts)), counts)
+        children = None if self._children is None else self._children[rows]
+        count = _Counter(self._is_linked[rows], self._is_direct[rows], children)
+        words = texts.word(phrases[rows], spans(starts, counts))
+        worst = np.full(len(counts), _CERTAIN)
+        np.minimum.at(worst, rows, count(mixed(words, *(key[rows] for key in keys))).log_odds)
+        return np.where(counts > 0, worst, 0)
+
+
+def _of_swaps(terms: Terms) -> Analogies:
+    names, matches = terms.names, swaps(terms)
+    children, parents, _, starts, ends = matches
+    tails = names.lengths[children] - ends
+    new_ends = names.lengths[parents] - tails
+    old, new = names.stretch(children, starts, ends), names.stretch(parents, starts, new_ends)
+    before, after = names.stretch(children, 0, starts), names.stretch(children, ends, ends + tails)
+    left, right = names.word(children, starts - 1), names.word(children, ends)
+    first = np.where(starts > 0, names.word(children, 0), -1)
+    last = np.where(tails > 0, names.word(children, ends + tails - 1), -1)
+    is_cut, is_linked = new_ends == starts, terms.is_under(children, parents)
+    is_direct = Cells(terms.kb.taxonomy.is_a)(children, parents)
+    count = _Counter(is_linked, is_direct, None)
+    tallies = [
+        count(mixed(*pattern))
+        for pattern in (
+            (old, new),
+            (before, after, is_cut),
+            (first, left, right, last, is_cut),
+            (old, new, left),
+            (old, new, right),
+            (old, is_cut),
+            (new, is_cut * left, is_cut * right),
+        )
+    ]
+    worst = count.worst_word(names, children, (starts, np.where(is_cut, ends, starts)))
+    direct = _Counter(is_direct, is_direct, None)(mixed(old, new)).linked
+    signs = [*_signs(tallies, worst), is_cut, tails == 0, direct > 0, np.log1p(direct)]
+    # A swap that only this pair has would not have been tried, had the pair not been linked.
+    is_fair = is_cut | (tallies[0].linked > 0)
+    log_odds = np.full(len(is_fair), -np.inf)
+    log_odds[is_fair] = log_odds_linked([sign[is_fair] for sign in signs], is_linked[is_fair])
+    return Analogies(names, matches, log_odds, *tallies[:2])
+
+
+def _of_mentions(terms: Terms, texts: Phrases) -> Analogies:
+    is_definition = texts is terms.definitions
+    matches = mentions(terms, texts, _OPENING if is_definition else _LATEST_IN_NAME)
+    children, parents, phrases, starts, ends = matches
+    name, before = texts.stretch(phrases, starts, ends), texts.stretch(phrases, 0, starts)
+    left, right = texts.word(phrases, starts - 1), texts.word(phrases, ends)
+    after = right if is_definition else texts.stretch(phrases, ends, texts.lengths[phrases])
+    is_first, is_last = left < 0, right < 0
+    is_linked = terms.is_under(children, parents)
+    count = _Counter(is_linked, Cells(terms.kb.taxonomy.is_a)(children, parents), children)
+    tallies = [
+        count(mixed(*pattern))
+        for pattern in (
+            (name, is_first, is_last),
+            (before, after),
+            (left, is_last),
+            (right, is_first),
+            (name, left, is_last),
+            (name, right, is_first),
+        )
+    ]
+    worst = count.worst_word(texts, phrases, (0 * starts, starts), is_last)
+    is_label = name == terms.names.hashes[parents]
+    signs = [*_signs(tallies, worst), is_label, is_first, is_last, np.log(ends - starts)]
+    return Analogies(texts, matches, log_odds_linked(signs, is_linked), *tallies[:2])
+
+
+def _signs(tallies: list[Tally], worst_word: Floats) -> list[Floats]:
+    """What speaks for a link and what speaks against it are weighed apart."""
+    odds = [*(tally.log_odds for tally in tallies), worst_word]
+    return [
+        side for one in (*odds, np.min(odds, axis=0)) for side in (one.clip(0), one.clip(max=0))
+    ]

@@ -1,0 +1,54 @@
+"""How many of a hierarchy's links are as good as random, and so how far a poor fit is a mistake.
+
+The worse the fit, the fewer sound links there are for each random one, without end. Mistakes, on
+the other hand, are a fixed share of the random links at every fit. So where that ratio stops
+falling, it shows the share of mistakes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontoloki.suspects.links.terms import Floats
+
+_BINS = np.linspace(0, 0.85, 18)
+"""In shares of the random links. The rest of those fit as well as sound links do."""
+_SHARES = np.append(0, np.geomspace(2e-4, 0.5, 36))
+_SLOPES = np.linspace(0.3, 3, 19)
+_RATIOS = np.geomspace(1e-4, 3, 50)
+_LEEWAY = 2.0
+"""In log likelihood. The least share that explains the counts this nearly as well is taken."""
+_LEAST_SHARE = 1e-4
+_FEWEST_RANDOM = 100
+
+
+class Mistakes(NamedTuple):
+    share: float
+    intercept: float = 0.0
+    slope: float = 1.0
+
+    def chance(self, log_odds: Floats) -> Floats:
+        """That a link with this plausibility is one of them."""
+        share = max(self.share, _LEAST_SHARE)
+        return share / (share + np.exp((self.intercept + self.slope * log_odds).clip(max=50)))
+
+
+def estimate_mistakes(of_links: Floats, of_random: Floats) -> Mistakes:
+    if len(of_random) < _FEWEST_RANDOM:
+        return Mistakes(0.0)
+    edges = np.unique(np.quantile(of_random, _BINS[1:]))
+    real, false = edges.searchsorted(of_links), edges.searchsorted(of_random)
+    counts, random = (np.bincount(bins, minlength=len(edges) + 1)[:-1] for bins in (real, false))
+    middles = np.bincount(false, of_random, len(edges) + 1)[:-1] / random.clip(1)
+    sound = _RATIOS[:, None, None] * np.exp(_SLOPES[:, None] * (middles - middles[-1]).clip(-50, 0))
+    expected = (
+        (_SHARES[:, None, None, None] + sound) * random.clip(1) * len(of_links) / len(of_random)
+    )
+    likelihood = (counts * np.log(expected) - expected).sum(axis=-1).round(3)
+    by_share = likelihood.max(axis=(1, 2))
+    least = int((by_share >= by_share.max() - _LEEWAY).argmax())
+    ratio, slope = np.unravel_index(likelihood[least].argmax(), likelihood[least].shape)
+    if not _SHARES[least] or not slope:
+        return Mistakes(0.0)
+    intercept = np.log(_RATIOS[ratio]) - _SLOPES[slope] * middles[-1]
+    return Mistakes(float(_SHARES[least]), float(intercept), float(_SLOPES[slope]))

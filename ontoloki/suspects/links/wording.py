@@ -1,0 +1,45 @@
+"""Wordings that only seem to say that one term is a kind of another.
+
+The tallies learn most of these from a large hierarchy, in any language. In a small one they are too
+rare, so the commonest in English are listed.
+"""
+
+import re
+
+from ontoloki.suspects.links.analogies import Analogies, Source
+from ontoloki.suspects.links.terms import Terms
+from ontoloki.text.words import words_of
+
+_PRIVATIVE = re.compile(
+    "absent|anti|artificial|extra|fake|false|former|future|inter|like|mock|no|non|not|para|peri|post"
+    "|pre|precursor|presumptive|pro|progenitor|pseudo|quasi|semi|sub|un|without"
+)
+"""With one of these words, a thing is as a rule not what the rest of its name says."""
+_KIND_OF = re.compile(r"\b(?:(?:sub)?(?:type|class)|kind|form|variant|variety|sort) of\b", re.I)
+_LEADS_AWAY = re.compile(
+    r"\b(?:about|against|and|at|between|by|during|for|from|has|in|into|of|on|or|that|to|when|where"
+    r"|which|with|within)\b(?!-)|[(;]",
+    re.I,
+)
+_GOES_ON = re.compile(r"[-/'\u2019][^\W\d]")
+
+
+def is_sound(terms: Terms, source: Source, found: Analogies, row: int) -> bool:
+    """Whether a match, read with its punctuation and its small words, says what it seems to."""
+    child, parent, phrase, start, end = (int(column[row]) for column in found.matches)
+    names = terms.names.texts
+    if source is Source.SWAP and found.by_core.linked[row] > 2 * found.by_core.unlinked[row] + 2:
+        return True
+    if any(map(_PRIVATIVE.fullmatch, set(words_of(names[child])) ^ set(words_of(names[parent])))):
+        return False
+    if source is Source.SWAP:
+        return bool(found.by_core.linked[row] or found.by_frame.linked[row])
+    before, name, after = found.texts.split(phrase, start, end)
+    if _GOES_ON.match(after) or name.count(")") > name.count("("):
+        return False
+    if any(map(_PRIVATIVE.fullmatch, words_of(before))) or _LEADS_AWAY.search(
+        _KIND_OF.sub("", before)
+    ):
+        return False
+    has_precedent = found.by_core.linked[row] or found.by_frame.linked[row]
+    return bool(has_precedent or source is Source.DEFINITION or not words_of(after))
