@@ -16,7 +16,7 @@ from ontoloki.kb.taxonomy import row_of
 from ontoloki.read.annotations.relations import NAMESPACES, RELATIONS
 from ontoloki.read.statements import Annotations
 
-_EVIDENCE_GROUPS = {
+EVIDENCE_GROUPS = {
     "EXPERIMENTAL": ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP"),
     "HIGH-THROUGHPUT": ("HTP", "HDA", "HMP", "HGI", "HEP"),
     "PHYLOGENETIC": ("IBA", "IBD", "IKR", "IRD"),
@@ -83,10 +83,10 @@ def filter_annotations(
         found = graph.flags(column).nonzero()[0]
         return graph.flags(found[np.isin(graph.texts(found), list(texts))])[column]
 
-    codes = {code for group in _EVIDENCE_GROUPS.values() for code in group}
+    codes = {code for group in EVIDENCE_GROUPS.values() for code in group}
     codes.update(graph.texts(distinct(rows.evidence)))
-    wanted = _chosen(settings.evidence_codes, codes, _EVIDENCE_GROUPS, "evidence code")
-    barred = _chosen(settings.exclude_evidence_codes, codes, _EVIDENCE_GROUPS, "evidence code")
+    wanted = _chosen(settings.evidence_codes, codes, EVIDENCE_GROUPS, "evidence code")
+    barred = _chosen(settings.exclude_evidence_codes, codes, EVIDENCE_GROUPS, "evidence code")
     aspects = _chosen(settings.aspects, set(NAMESPACES.values()), _ASPECT_NAMES, "aspect")
     relations = {name.upper() for name in RELATIONS}
     asked = _chosen(settings.qualifiers, relations, {"ALL": tuple(relations)}, "qualifier")

@@ -50,6 +50,11 @@ def gather(matrix: csr_array | csc_array, lines: NDArray) -> tuple[NDArray[np.in
     return np.repeat(np.arange(len(lines)), lengths), matrix.indices[spans(starts, lengths)]
 
 
+def holds_at(matrix: csr_array, rows: NDArray, columns: NDArray) -> NDArray:
+    """The values of these cells. SciPy gives a matrix, not an array, if there are none."""
+    return matrix[rows, columns] if len(rows) else np.zeros(0, dtype=matrix.dtype)
+
+
 def components(links: csr_array, *, strong: bool = False) -> Numbers:
     """For each row, the first row that it is connected to; if strong, in both directions."""
     count, labels = connected_components(links, connection="strong" if strong else "weak")

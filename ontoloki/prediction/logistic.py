@@ -13,6 +13,22 @@ def chance(log_odds: Floats) -> Floats:
     return (1 + np.tanh(log_odds / 2)) / 2
 
 
+def logit(chances: Floats) -> Floats:
+    return np.log(chances / (1 - chances))
+
+
+def telling_sample(merits: Floats, size: int) -> tuple[NDArray[np.intp], Floats]:
+    """About so many rows, drawn in proportion to their merits, and how many each stands for."""
+    if len(merits) <= size:
+        return np.arange(len(merits)), np.ones(len(merits))
+    chances = merits * (size / merits.sum(dtype=np.float64))
+    if (is_sure := chances >= 1).any():
+        chances *= (size - np.count_nonzero(is_sure)) / chances[~is_sure].sum(dtype=np.float64)
+    drawn = np.random.default_rng(0).random(len(merits), dtype=np.float32)
+    chosen = np.flatnonzero(drawn < chances)
+    return chosen, 1 / np.minimum(chances[chosen], 1)
+
+
 def fit_logistic(
     signs: Floats,
     is_true: NDArray[np.bool_],
@@ -38,7 +54,8 @@ def fit_logistic(
     for _ in range(_MAX_STEPS):
         expected = chance(signs @ fitted)
         slope = (weights * (expected - is_true)) @ signs + stiffness * (fitted - centre)
-        curvature = (signs.T * (weights * expected * (1 - expected))) @ signs
+        spread = signs * np.sqrt(weights * expected * (1 - expected))[:, None]
+        curvature = spread.T @ spread
         step = np.linalg.solve(curvature + stiffness * np.eye(len(fitted)), slope)
         while (reached := loss(fitted - step)) > least and abs(step).max() > _SETTLED:
             step /= 2

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ontoloki.results.records import Suspect
 
@@ -17,6 +18,8 @@ class Audit(NamedTuple):
     """Beside each cell of `kb.asserted`, in its order. See `Results.fit`."""
     classes_examined: int
     instances_examined: int
+    neighbours: csr_array | None = None
+    """Instances by instances: the few nearest to each, with their similarity."""
 
 
 def fit_of(plausibility: NDArray[np.floating]) -> NDArray[np.int16]:
