@@ -24,7 +24,7 @@ from ontoloki.expressions.model import mentioned_iris
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.results.document import Results
+from ontoloki.results.document import METHOD, Results
 from ontoloki.results.records import ClassResult, LevelScore, Summary, Verdict
 from ontoloki.scaling.levels import class_layers
 from ontoloki.scoring.confusable import confusable_caveats
@@ -96,6 +96,7 @@ def evaluate_kb(
         named += mentioned_iris(clause)
     document = Results(
         ontoloki_version=__version__,
+        method=METHOD,
         summary=Summary(
             score=round(fmean(scores.values()), 4) if scores else None,
             instances=kb.instance_count,
@@ -168,6 +169,9 @@ def _why_nothing(kb: KnowledgeBase, settings: Settings, results: list[ClassResul
         return "nothing to score: the input has no classes"
     if not kb.instance_count:
         return "nothing to score: no class has an instance; add a file that gives some"
+    if grouped := next((result for result in results if result.caveats), None):
+        name, why = kb.names.describe(grouped.iri), grouped.caveats[0].message
+        return f"nothing to score: too few instances are independent; of {name}, {why}"
     small = [result.members for result in results if result.verdict == Verdict.TOO_FEW_MEMBERS]
     reasons = {
         Verdict.TOO_FEW_MEMBERS: f"fewer than {settings.min_members} members"
