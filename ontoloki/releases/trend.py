@@ -204,7 +204,7 @@ def trend_html(trend: Trend) -> str:
                 one.name,
                 releases,
                 one.scores,
-                intervals=[point and point.interval for point in one.points],
+                intervals=[point.interval if point else None for point in one.points],
                 marks=[_MARK * (at in one.new_contexts) for at in range(len(releases))],
             )
             for one in histories

@@ -212,7 +212,8 @@ class _Gatherer:
     def _axioms(self) -> _Columns:
         """A restriction to a named class leads to it. Any other axiom is Manchester syntax."""
         names, terms, strings = self._kb.names, self._terms, self._strings
-        writer, verbs = ManchesterWriter(names), Memo(lambda iri: f"{verb_of(iri, names)} some")
+        writer = ManchesterWriter(names)
+        verbs: Memo[str, str] = Memo(lambda iri: f"{verb_of(iri, names)} some")
         entries = set()
         for iri, keyword, expression in self._kb.axioms:
             if (owner := terms.get(iri, len(terms))) < len(self._described):

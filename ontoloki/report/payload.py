@@ -22,6 +22,7 @@ from ontoloki.report.pasting import PastedNames
 from ontoloki.report.remarks import remarks_of
 from ontoloki.report.wording import Claim, meaning_of, phrases, sort_of
 from ontoloki.report.words import plain_words
+from ontoloki.results.brief import SHOWN_BEFORE_TAIL
 from ontoloki.results.decisions import Review, key_of
 from ontoloki.results.details import short_name
 from ontoloki.results.records import LIKELY, ClassResult, Proposal, Suspect, Verdict
@@ -55,7 +56,7 @@ class Payload:
     def data(self) -> dict[str, Any]:
         results, names = self._results, self._results.names
         rules: Positions[tuple[str, str, str]] = Positions()
-        data = {
+        data: dict[str, Any] = {
             "unit": "subclasses" if results.summary.mode == "subclasses" else "instances",
             "verdicts": [
                 {"name": v, "has_pattern": v.has_pattern, "meaning": meaning_of(v, results)}
@@ -104,6 +105,9 @@ class Payload:
     def _detail(self, result: ClassResult) -> dict[str, object]:
         positions, instances = self._conditions.__getitem__, self._results.instances
         fitted = result.fitted if result.missed or result.extra else None
+        is_sound = result.verdict.has_pattern
+        # Most of a large report would be the rules that it says not to rely on.
+        clauses = result.clauses if is_sound else result.clauses[:SHOWN_BEFORE_TAIL]
         return _given(
             score=result.score,
             interval=result.interval,
@@ -111,13 +115,13 @@ class Payload:
             significant=result.significant,
             context=result.context and self._terms[result.context],
             held_out=result.held_out and astuple(result.held_out),
-            rule=self._pieces(result.rule or ""),
+            rule=self._pieces(result.rule or "") if is_sound else None,
             clauses=[
                 (c.members, c.others, c.new_members, *map(positions, conjuncts(c.tree)))
-                for c in result.clauses
+                for c in clauses
                 if c.tree != NO_INSTANCE
             ],
-            clauses_left_out=result.clauses_left_out or None,
+            clauses_left_out=result.clauses_left_out + len(result.clauses) - len(clauses) or None,
             axioms=[self._pieces(axiom.text(self._pasted)) for axiom in axioms_of(result)],
             exceptions=fitted and (fitted.members_missed, fitted.others_matched),
             missed=[self._terms[instances[at]] for at in result.missed],

@@ -35,10 +35,12 @@ function ruleCard({ detail, verdict }) {
     !verdict.has_pattern && el("p", { class: "soft" }, "It fits these members, but did not hold up on unseen ones. Don't rely on it."),
     el("p", {}, "Within ", contextOf(detail), ", the rule expects a member if it:"),
     paged("clauses", detail.clauses, 6, clauseRows),
-    detail.clauses_left_out && el("p", { class: "soft" }, `Its ${counted(detail.clauses_left_out, "narrowest clause")} count in the figures, but are not kept.`),
-    el("div", { class: "heading" }, el("h3", {}, "In Manchester syntax"), copyButton("Copy rule", joined(detail.rule))),
-    el("pre", { tabindex: 0, class: "rule" }, joined(detail.rule)),
-    closedWorld && el("p", { class: "soft" }, "Closed-world: it relies on absent facts or on counting names, so a reasoner will not draw it. Export it as SHACL or SPARQL."),
+    detail.clauses_left_out && el("p", { class: "soft" }, `The figures include ${counted(detail.clauses_left_out, "narrower clause")}, not shown here.`),
+    detail.rule && [
+      el("div", { class: "heading" }, el("h3", {}, "In Manchester syntax"), copyButton("Copy rule", joined(detail.rule))),
+      el("pre", { tabindex: 0, class: "rule" }, joined(detail.rule)),
+    ],
+    detail.rule && closedWorld && el("p", { class: "soft" }, "Closed-world: it relies on absent facts or on counting names, so a reasoner will not draw it. Export it as SHACL or SPARQL."),
     detail.axioms && [el("h3", {}, `${detail.axioms.length > 1 ? "Axioms" : "Axiom"} that the data supports`), paged("axioms", detail.axioms, 3, (shown) => shown.map((pieces) => axiomRow(joined(pieces))))]);
 }
 

@@ -33,7 +33,7 @@ function matchingClasses(parts, branch) {
   if (!typed) return [among];
   const [exact, ...loose] = byName(among, typed);
   const [found, holds] = [new Set([exact, loose].flat(2)), matcher(typed)];
-  return [exact, loose.flat(), among.filter((item) => item.detail && !found.has(item) && holds(ruleText(item)))];
+  return [exact, loose.flat(), among.filter((item) => item.detail?.rule && !found.has(item) && holds(ruleText(item)))];
 }
 
 function drawClasses(parts) {
