@@ -23,6 +23,7 @@ from ontoloki.results.details import DETAILS_NAME
 from ontoloki.results.document import Results
 from ontoloki.results.tables import class_table
 from ontoloki.scaling.slims import scaled
+from ontoloki.suspects.audit import Audit
 from ontoloki.suspects.evidence import read_evidence
 
 
@@ -85,13 +86,20 @@ def evaluate(
         # A slim's file is known by its hash among the inputs, not by the folder that it lay in.
         settings = replace(settings, slim=Path(settings.slim).name)
     pairs = None if evidence is None else read_evidence(evidence, kb)
+    audits: list[Audit] = []
     found = evaluate_kb(
-        kb, settings, jobs=threads, scheduler=scheduler, evidence=pairs, progress=progress
+        kb,
+        settings,
+        jobs=threads,
+        scheduler=scheduler,
+        evidence=pairs,
+        progress=progress,
+        on_audit=audits.append,
     )
     review = Review(found, decided)
     results = review.without_rejected()
     if out is not None:
-        findings, details = findings_of(results), gather_details(kb, found)
+        findings, details = findings_of(results), gather_details(kb, found, audits[0].neighbours)
         contents: dict[str, str | bytes] = {
             "results.json": results.to_json(),
             DETAILS_NAME: details.packed,

@@ -1,7 +1,7 @@
 """Score every class in scope, then draw the conclusions that need all the scores."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import TypeVar
@@ -49,6 +49,7 @@ def evaluate_kb(
     scheduler: str | None = None,
     evidence: Evidence | None = None,
     progress: Progress | None = None,
+    on_audit: Callable[[Audit], None] = lambda audit: None,
 ) -> Results:
     """Results for the knowledge base as it is: cutting it to a level or slim comes before."""
     targets = classes_in_scope(kb, settings).tolist()
@@ -74,6 +75,7 @@ def evaluate_kb(
         examinations = [outcome.examination for outcome in scored if outcome.examination]
         ranking = rank(kb, examinations, significant, evidence)
         audit = Audit(ranking.suspects, np.full(kb.asserted.nnz, UNJUDGED, np.int16), *ranking[1:])
+    on_audit(audit)
     if not (scored or audit.instances_examined):
         # What was left out of the input, such as an import, is often the real cause.
         notices = [*(notice for file in kb.files for notice in file.notices), *kb.notices]

@@ -15,7 +15,14 @@ from ontoloki.base.memo import Positions
 from ontoloki.base.vocabulary import OBO
 from ontoloki.exports.axioms import axioms_of
 from ontoloki.expressions.manchester import ManchesterWriter, manchester
-from ontoloki.expressions.model import NO_INSTANCE, Expression, Named, conjuncts, is_closed_world
+from ontoloki.expressions.model import (
+    NO_INSTANCE,
+    Expression,
+    Named,
+    conjuncts,
+    is_closed_world,
+    walk,
+)
 from ontoloki.gate.findings import Finding
 from ontoloki.report.edits import EDIT_FORMATS, Edits
 from ontoloki.report.pasting import PastedNames
@@ -176,6 +183,7 @@ class Payload:
             text=proposal.text or manchester(proposal.tree, names),
             axiom=axiom,
             copy=f"{pasted(Named(proposal.class_))} {axiom.split()[0]} {pasted(proposal.tree)}",
+            mentions=[self._terms[p.iri] for p in walk(proposal.tree) if isinstance(p, Named)],
             entails=[(self._terms[a], self._terms[b]) for a, b in proposal.entails],
         )
 

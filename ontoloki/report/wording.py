@@ -25,7 +25,7 @@ _ABOUT_CLASSES = {
     "restriction": ("Proposed restriction", "may lack the restriction"),
 }
 _MEANINGS = {
-    Verdict.CONSISTENT: "One rule picks out nearly all of the members, and little else.",
+    Verdict.CONSISTENT: "One rule picks out most or all of the members, and little else.",
     Verdict.PARTLY_CONSISTENT: (
         "A rule does better than chance, but misses members or takes in others."
     ),

@@ -5,7 +5,7 @@ const noteOf = (remark) => el("p", { class: `note ${remark.level}` }, el("b", {}
 
 function classHeader(item) {
   const { detail, verdict } = item;
-  const range = detail?.interval ? `likely ${detail.interval.map(scoreText).join(" to ")}` : "0 is chance, 1 is perfect";
+  const range = detail?.interval ? `likely ${detail.interval.map(decimal).join(" to ")}` : "0 is chance, 1 is perfect";
   const [found, missed, wrong] = detail?.held_out ?? [];
   const thin = verdict.has_pattern && !detail.significant && " It scores well, but on too little evidence to rule out luck.";
   return el("section", { class: "card" },

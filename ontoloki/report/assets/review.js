@@ -1,6 +1,7 @@
 // The review: a queue of suspects and proposals, and beside it all that bears on the chosen one.
 "use strict";
 const QUEUE_LENGTH = 50;
+const ANCESTORS = 6;
 let queue = [];
 let chosen = null;
 
@@ -33,25 +34,34 @@ function choose(claim) {
 const following = () => queue.find(({ rank }) => rank > chosen.rank);
 const preceding = () => queue.findLast(({ rank }) => rank < chosen.rank);
 
+/** The nearest of the classes above a term, without the first `skipped`. */
+function lineage(term, skipped = 0) {
+  const above = [...classesAbove(term)].slice(skipped, skipped + ANCESTORS);
+  return above.length > 0 && el("p", { class: "soft gap" }, skipped ? "Further up: " : "It lies under ", listed(above.map(labelLink)));
+}
+
 function aboutClass(item) {
   const definitions = entriesOf("texts", item).filter(([kind]) => kind === "definition");
-  const members = item.children && membersOf(item);
+  // Those stated in the class itself say most about what it is used for.
+  const members = membersOf(item).sort(([, a], [, b]) => (b === item) - (a === item));
   const rule = item.verdict?.has_pattern && item.detail.clauses;
   return card(named(item),
     definitions.map(([, text]) => el("p", {}, text)),
-    UNIT === "subclasses" && factList(item),
-    item.children && el("p", { class: "soft" }, `${counted(item.members, "member")}, `, verdictBadge(item.verdict), item.detail && `, scoring ${scoreText(item.score)}`),
-    rule && [el("h3", {}, "Its rule"), el("p", { class: "soft" }, "Within ", contextOf(item.detail), ", a member is expected if it:"), paged("its rule", rule, 3, clauseRows)],
-    members?.length > 0 && [el("h3", {}, "Members"), paged("its members", members, 8, (shown) => el("p", {}, listed(shown.map(([member]) => labelLink(member)))))]);
+    item.detail && el("p", { class: "soft" }, verdictBadge(item.verdict), `, scoring ${scoreText(item.score)}`),
+    UNIT === "subclasses" && [factList(item), lineage(item)],
+    rule && [el("h3", {}, "Its rule"), el("p", { class: "soft" }, "Within ", contextOf(item.detail), ", a member is expected if it:"), paged(`rule ${item.curie}`, rule, 3, clauseRows)],
+    members.length > 0 && [el("h3", {}, `Members: ${count(item.members ?? members.length)}`), paged(`members ${item.curie}`, members, 8, (shown) => el("p", {}, listed(shown.map(([member]) => labelLink(member)))))]);
 }
 
 function aboutSubject({ subject, item, instance }) {
-  return card(named(subject), textsOf(subject), factList(subject), membershipTable(subject, item), neighbourTable(subject, instance && item));
+  const further = UNIT === "subclasses" && lineage(subject, entriesOf("memberships", subject).length);
+  return card(named(subject), textsOf(subject), factList(subject), membershipTable(subject, item), further, neighbourTable(subject, instance && item));
 }
 
 function caseOf(claim) {
   const step = (name, letter, other) => el("button", { id: name, class: "small", disabled: other ? null : "", click: () => choose(other) }, name, " ", el("kbd", { "aria-hidden": true }, letter));
-  const others = [claim.instance && claim.item, claim.ruleOf, claim.better].filter(Boolean);
+  // A proposal is judged by the terms that it names.
+  const others = [...(claim.mentions ?? []).map((at) => terms[at]), claim.instance && claim.item, claim.ruleOf, claim.better, claim.insteadOf].filter(Boolean);
   return [
     el("section", { class: "card" },
       el("div", { class: "heading" }, el("span", {}, claimTag(claim), " ", soft(`confidence ${chance(claim)}`), " ", decidedTag(claim)),
