@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontoloki.kb.relations import relation, spans
-from ontoloki.text.words import word_places, words_of
+from ontoloki.text.words import signed_words, word_places
 
 Hashes = NDArray[np.uint64]
 
@@ -89,7 +89,7 @@ class Phrases:
 
 
 def read_phrases(
-    *groups: Sequence[tuple[int, str]], words_in: Callable[[str], list[str]] = words_of
+    *groups: Sequence[tuple[int, str]], words_in: Callable[[str], list[str]] = signed_words
 ) -> tuple[list[str], list[Phrases]]:
     """All the words in sorted order, and each group of owners and texts as phrases."""
     # Splitting at spaces is several times quicker than into words, and few chunks are new.

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from ontoloki.base.names import local_name
 
 _WORD = re.compile(r"[^\W_]+")
+_SIGNED_WORD = re.compile(r"[^\W_]+|\(\+\)|\(-\)|\+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _SERIAL = re.compile(r"\w*\d\w*")
 
@@ -20,9 +21,14 @@ def unhumped(name: str) -> str:
     return _HUMP.sub(" ", name)
 
 
+def signed_words(text: str) -> list[str]:
+    """The words, and the signs that alone tell some names apart, as in NAD+ and (-)-menthol."""
+    return _SIGNED_WORD.findall(text.casefold())
+
+
 def word_places(text: str) -> list[tuple[int, int]]:
-    """Where each word starts and ends."""
-    return [word.span() for word in _WORD.finditer(text)]
+    """Where each of the signed words starts and ends."""
+    return [word.span() for word in _SIGNED_WORD.finditer(text)]
 
 
 def spoken(iri: str) -> str:
