@@ -24,6 +24,7 @@ from ontoloki.expressions.model import mentioned_iris
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.kb.taxonomy import row_of
+from ontoloki.proposals.advice import advise
 from ontoloki.results.document import METHOD, Results
 from ontoloki.results.records import ClassResult, LevelScore, Summary, Verdict
 from ontoloki.scaling.levels import class_layers
@@ -76,7 +77,8 @@ def evaluate_kb(
         ranking = rank(kb, examinations, significant, evidence)
         audit = Audit(ranking.suspects, np.full(kb.asserted.nnz, UNJUDGED, np.int16), *ranking[1:])
     on_audit(audit)
-    if not (scored or audit.instances_examined):
+    advice = advise(kb, settings, classes)
+    if not (scored or audit.instances_examined or advice.proposals or advice.caveats):
         # What was left out of the input, such as an import, is often the real cause.
         notices = [*(notice for file in kb.files for notice in file.notices), *kb.notices]
         why = _why_nothing(kb, settings, list(results.values()))
@@ -94,8 +96,8 @@ def evaluate_kb(
     # In a list, the classes and the instances stay in order, and so sort quickly.
     named, labels = [*iris, *instances, *retired, *set(kb.relations.values())], kb.names.labels
     clauses = {clause.tree for result in classes for clause in result.clauses}
-    for clause in clauses:
-        named += mentioned_iris(clause)
+    for tree in {*clauses, *(each.tree for each in (*advice.proposals, *advice.patterns))}:
+        named += mentioned_iris(tree)
     document = Results(
         ontoloki_version=__version__,
         method=METHOD,
@@ -112,10 +114,12 @@ def evaluate_kb(
         ),
         settings=settings,
         inputs=kb.files + ((evidence.file,) if evidence else ()),
-        notices=kb.notices + scorer.features.notices + bounded,
+        notices=kb.notices + scorer.features.notices + bounded + advice.notices,
         levels=_levels(kb, scores),
-        classes=classes,
+        classes=advice.noted_in(classes),
         suspects=audit.suspects,
+        proposals=advice.proposals,
+        patterns=advice.patterns,
         parents=_filled_rows(parents, iris, map(iris.__getitem__, parents.indices.data)),
         obsolete=dict(sorted(retired.items())),
         **role_fields(kb, clauses),

@@ -1,0 +1,1 @@
+"""Axioms that an ontology's own habits suggest for the classes that lack them."""

@@ -1,0 +1,71 @@
+"""From how well an axiom fits the ontology's habits to how likely it is to be true.
+
+The classes that editors defined are those that could be defined. Of an undefined class it has
+also to be asked whether it has the differentiae at all, and whether they say all that it is. The
+factors for that are estimates from a reading of GO and the Cell Ontology of 2015.
+"""
+
+import numpy as np
+
+from ontoloki.prediction.logistic import chance
+from ontoloki.proposals.arrays import Flags, Floats, Tally, at, find, joined, numbered
+from ontoloki.proposals.drafts import Drafts
+from ontoloki.proposals.leads import Leads
+from ontoloki.proposals.mentions import TEXT, Wording
+from ontoloki.proposals.stock import Stock
+from ontoloki.text.phrases import mixed
+
+MOST = 0.99
+_USUAL_ENOUGH = 0.25
+"""Editors leave out much that is true, so what this share of like classes state is no oddity."""
+_WORD_LEFT_OUT = 0.45
+_OMISSION = 0.8
+"""Of the classes that lack what their like all have, the share that are not true exceptions."""
+_NOT_NAMED = 0.5
+
+
+def is_accounted_for(drafts: Drafts) -> Flags:
+    """Whether each word of the name is in the definition, or is one that editors leave out."""
+    return (drafts.rest == 0) | _is_usual(drafts.template, least=2, share=0.5)
+
+
+def of_definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Floats:
+    is_known = leads.is_stated | leads.is_shared | leads.is_implied
+    doubt = 1 - np.where(is_known, 1, np.minimum(chance(leads.has) / _USUAL_ENOUGH, 1))
+    necessary = np.sqrt(1 - at(doubt, drafts.leads)).prod(axis=1)
+    left = np.minimum(np.bitwise_count(drafts.rest), 2) * ~is_accounted_for(drafts)
+    confidence = drafts.chance * necessary * _WORD_LEFT_OUT**left
+
+    # A definition that suits several classes is true of one at most.
+    restrictions = leads.key % stock.span
+    same = numbered(mixed(drafts.genus, at(mixed(restrictions, restrictions), drafts.leads).sum(1)))
+    total = np.bincount(same, confidence)[same]
+    return np.minimum(confidence**2 / np.maximum(total, 1e-9), MOST)
+
+
+def of_restrictions(stock: Stock, wording: Wording, leads: Leads) -> Floats:
+    """Zero unless like classes have it, and the class has nothing in its place."""
+    is_worded = _is_usual(leads.worded, least=2, share=0.5)
+    is_mentioned = (leads.mention >= 0) & (
+        _is_usual(leads.framed, least=2, share=0.3) | _is_usual(leads.kindred, least=2, share=0.3)
+    )
+    is_named = is_worded | (is_mentioned & (at(wording.mentions.place, leads.mention) != TEXT))
+    is_backed = is_named | is_mentioned | _is_usual(leads.siblings, least=3, share=0.6)
+    confidence = chance(leads.has) * _OMISSION * np.where(is_named, 1, _NOT_NAMED) * is_backed
+
+    rows = np.flatnonzero(confidence > 0.1)
+    rows = rows[~stock.holds(leads.key[rows])]
+    own = np.flatnonzero(find(stock.own, leads.key) >= 0)
+    pairs, places = joined(leads.key[rows] // stock.span, leads.key[own] // stock.span)
+    new, old = rows[pairs], own[places]
+    words = np.where(leads.mention >= 0, leads.mask, leads.word)
+    has_words = (words[new] > 0) & (words[new] & ~leads.mask[old] == 0)
+    has_filler = leads.key[new] % stock.size == leads.key[old] % stock.size
+    is_open = np.zeros(len(confidence), dtype=bool)
+    is_open[rows] = True
+    is_open[new[has_words | has_filler]] = False
+    return confidence * is_open
+
+
+def _is_usual(tally: Tally, *, least: int, share: float) -> Flags:
+    return (tally.wins >= least) & (tally.wins >= share * tally.trials)

@@ -1,0 +1,190 @@
+"""What the ontology says of its classes already, as arrays to learn from.
+
+A restriction is a *shape* with a *filler* in its hole. Most shapes are `p some _`. In a nested
+one the hole is where the rarest class stood, so that `has_part some (size and inheres_in some _)`
+is one shape for every organ. The number after the last class stands for owl:Thing, as the genus
+of a definition that has none and as the filler of a shape without a hole.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoloki.expressions.model import (
+    EVERYTHING,
+    And,
+    Expression,
+    Named,
+    Some,
+    Value,
+    canonical,
+    conjuncts,
+    substituted,
+    walk,
+)
+from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import distinct, pairs_of, relation
+from ontoloki.kb.restrictions import Restrictions
+from ontoloki.proposals.arrays import Flags, Ints, are_first, cells, find
+
+HOLE = Named("_")
+
+
+class Stock:
+    """A *key* is one number for a class, a shape and a filler; keys sort in that order."""
+
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        restrictions: Restrictions,
+        shared: Iterable[tuple[str, Expression]] = (),
+    ) -> None:
+        """`shared` holds restrictions that a class's rule finds in its subclasses."""
+        self.taxonomy, self._closure = restrictions.taxonomy, restrictions.closure
+        self.thing = len(self.taxonomy)
+        self.size = self.thing + 1
+        self.is_a = self._with_thing(self.taxonomy.is_a)
+        self.ancestors = self._with_thing(self.taxonomy.ancestors)
+        self.genus = np.full(self.size, -1)
+        """-1 for a class with no definition, or one with several classes in it."""
+        self.is_defined = np.zeros(self.size, dtype=bool)
+        self.differentia_count = np.zeros(self.size, dtype=np.int64)
+
+        numbers, said = self.taxonomy.numbers, []
+        self.definitions = {numbers[kb.taxonomy.iris[n]]: d for n, d in kb.definitions.items()}
+        for owner, definition in self.definitions.items():
+            parts = conjuncts(definition)
+            genera = [numbers.get(part.iri, -1) for part in parts if type(part) is Named]
+            self.genus[owner] = -1 if len(genera) > 1 else [*genera, self.thing][0]
+            self.differentia_count[owner] = len(parts) - len(genera)
+            said += [(owner, _DEFINING, part) for part in parts if type(part) is not Named]
+        for iri, kind, expression in kb.axioms:
+            if kind == "EquivalentTo":
+                self.is_defined[numbers[iri]] = True
+            elif kind == "SubClassOf":
+                said += [(numbers[iri], _STATED, part) for part in conjuncts(expression)]
+        said += [(numbers[iri], _SHARED, part) for iri, part in shared]
+
+        usable = [part for part in {row[2] for row in said} if self._is_usable(part, kb)]
+        uses = Counter(n for *_, p in said if not _is_plain(p) for n in walk(p) if type(n) is Named)
+        split = {part: self._split(part, uses) for part in usable}
+        self.shapes = sorted({shape for shape, _ in split.values()}, key=repr)
+        position = {shape: number for number, shape in enumerate(self.shapes)}
+        codes = {part: position[s] * self.size + filler for part, (s, filler) in split.items()}
+        self.span = max(len(self.shapes), 1) * self.size
+        """A key is its class times this, plus its restriction."""
+        rows = [(owner * self.span + codes[p], how) for owner, how, p in said if p in codes]
+        keys, how = np.array(rows, dtype=np.int64).reshape(-1, 2).T
+        self.own = distinct(keys[how != _SHARED])
+        self.defining = distinct(keys[how == _DEFINING])
+        self.shared = distinct(keys[how == _SHARED])
+        self._properties = kb.properties
+
+    def key(self, owners: Ints, shapes: Ints, fillers: Ints) -> Ints:
+        return owners.astype(np.int64) * self.span + shapes.astype(np.int64) * self.size + fillers
+
+    def parts(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
+        """The classes, shapes and fillers."""
+        owners, restrictions = np.divmod(keys, self.span)
+        return owners, *np.divmod(restrictions, self.size)
+
+    def named(self, number: int) -> Named:
+        return EVERYTHING if number == self.thing else Named(self.taxonomy.iris[number])
+
+    def expression(self, key: int) -> Expression:
+        shape, filler = divmod(key % self.span, self.size)
+        return substituted(self.shapes[shape], {HOLE: self.named(filler)})
+
+    def is_below(self, lower: Ints, upper: Ints) -> Flags:
+        """Or the same."""
+        return cells(self.ancestors, lower, upper) | (upper == self.thing)
+
+    def holds(self, keys: Ints) -> Flags:
+        """Whether each class has its restriction, be it stated, inherited or implied."""
+        owners, shapes, fillers = self.parts(keys)
+        columns = find(self._columns, self._roles[shapes] * self._width + fillers)
+        asked = (columns >= 0) & (owners < self.thing)
+        held = find(self.own, keys) >= 0
+        held[asked] |= cells(self._closure.held, owners[asked], columns[asked]) > 0
+        return held
+
+    def implies(self, lower: Ints, upper: Ints) -> Flags:
+        """Whether each shape is the other, or has a property below the other's."""
+        return cells(self._shapes_above, lower, upper)
+
+    @cached_property
+    def _shapes_above(self) -> csr_array:
+        numbers = {shape: number for number, shape in enumerate(self.shapes)}
+        pairs = [(number, number) for number in numbers.values()]
+        for shape, number in numbers.items():
+            if type(shape) is Some:
+                roles = self._properties.above(shape.property)
+                pairs += [(number, numbers.get(Some(p, shape.filler, i), -1)) for p, i in roles]
+        return relation(*zip(*pairs, strict=True), (len(numbers), len(numbers)))
+
+    @cached_property
+    def descendant_counts(self) -> Ints:
+        return np.bincount(self.ancestors.indices, minlength=self.size)
+
+    def kinds(self, least: int) -> Ints:
+        """For each class, the smallest branch that it is in of at least this many classes."""
+        below, above = pairs_of(self.ancestors)
+        sizes = self.descendant_counts[above]
+        # Where no branch is large enough, the largest will do.
+        merit = np.where(sizes >= least, 2 * self.size - sizes, sizes)
+        kinds = np.full(self.size, self.thing)
+        is_best = merit == np.maximum.reduceat(merit, self.ancestors.indptr[:-2])[below]
+        rows = np.flatnonzero(is_best)
+        rows = rows[are_first(below[rows])]
+        kinds[below[rows]] = above[rows]
+        return kinds
+
+    @cached_property
+    def _width(self) -> int:
+        return max(self.size, int(self._closure.filler_of.max(initial=0)) + 1)
+
+    @cached_property
+    def _columns(self) -> Ints:
+        return self._closure.role_of.astype(np.int64) * self._width + self._closure.filler_of
+
+    @cached_property
+    def _roles(self) -> Ints:
+        roles = {Some(p, HOLE, inverse): n for n, (p, inverse) in enumerate(self._closure.roles)}
+        return np.array([roles.get(shape, -1) for shape in self.shapes], dtype=np.int64)
+
+    def _with_thing(self, matrix: csr_array) -> csr_array:
+        starts = np.append(matrix.indptr, matrix.indptr[-1])
+        return csr_array((matrix.data, matrix.indices, starts), shape=(self.size, self.size))
+
+    def _is_usable(self, restriction: Expression, kb: KnowledgeBase) -> bool:
+        """Whether it is in OWL 2 EL, and names no class that is obsolete or owl:Thing."""
+
+        def fits(part: Expression) -> bool:
+            if type(part) is Some:
+                is_el = part.at_least == 1 and not part.inverse
+                return is_el and kb.properties.is_feature(part.property)
+            if type(part) is Value:
+                return not part.inverse and kb.properties.is_feature(part.property)
+            return part.iri in self.taxonomy.numbers if type(part) is Named else type(part) is And
+
+        return type(restriction) is not Named and all(map(fits, walk(restriction)))
+
+    def _split(self, restriction: Expression, uses: Counter[Named]) -> tuple[Expression, int]:
+        if type(restriction) is Some and type(restriction.filler) is Named:
+            return Some(restriction.property, HOLE), self.taxonomy.numbers[restriction.filler.iri]
+        named = [part for part in walk(restriction) if type(part) is Named]
+        if not named:
+            return restriction, self.thing
+        rarest = min(named, key=lambda part: (uses[part], part.iri))
+        shape = canonical(substituted(restriction, {rarest: HOLE}))
+        return shape, self.taxonomy.numbers[rarest.iri]
+
+
+_DEFINING, _STATED, _SHARED = range(3)
+
+
+def _is_plain(restriction: Expression) -> bool:
+    return type(restriction) is Some and type(restriction.filler) is Named
