@@ -1,23 +1,24 @@
 """Names for an axiom that is to be pasted into Protege, or parsed by the OWL API."""
 
 import re
-from collections import Counter
 
 from ontoloki.base.names import Names
+from ontoloki.base.vocabulary import RDF, RDFS, XSD
 from ontoloki.results.document import Results
 
-_FRAGMENT = re.compile(r"(?<=[/#])[A-Za-z_][\w-]*$")
+_FRAGMENT = re.compile(r"(?<=[/#:])[A-Za-z_][\w-]*$")
 
 
 class PastedNames(Names):
     """Those tools know a thing by its label or else by the end of its IRI, and not by a CURIE."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results.labels, results.prefixes)
-        self._uses = Counter(results.labels.values())
+        super().__init__(results.labels, results.prefixes, classes=results.by_iri)
 
-    def distinct_label(self, iri: str) -> str:
-        if iri in self.labels:
-            return self.labels[iri] if self._uses[self.labels[iri]] == 1 else iri
+    def label(self, iri: str) -> str:
         fragment = _FRAGMENT.search(iri)
-        return fragment[0] if fragment and not self._uses[fragment[0]] else iri
+        return self.labels.get(iri) or (fragment[0] if fragment else iri)
+
+    def curie(self, iri: str) -> str:
+        """What namesakes go by. Datatypes keep their prefix, which every parser knows."""
+        return super().curie(iri) if iri.startswith((XSD, RDF, RDFS)) else iri
