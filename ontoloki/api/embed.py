@@ -7,7 +7,14 @@ from typing import Any
 
 from ontoloki.api.load import load_with
 from ontoloki.base.errors import SettingsError
-from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
+from ontoloki.base.files import (
+    StrPath,
+    check_folder,
+    remove_leftovers,
+    spares_inputs,
+    tsv_text,
+    write_files,
+)
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import LoadSettings
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
@@ -55,7 +62,12 @@ def embed(
     settings = EmbedSettings.from_options(**own)
     check_choices(settings, vectors, word_vectors)
     if out is not None:
-        check_folder(out)
+        wanted = {
+            **dict.fromkeys(("vectors.txt", "vectors.tsv"), not vectors),
+            **dict.fromkeys(("predictions.tsv", "roc.html"), bool(pairs)),
+            **{"corpus.txt": settings.corpus, "precision.tsv": bool(reference)},
+        }
+        check_folder(out, *filter(wanted.get, wanted))
     mapped = settings.map or settings.root or settings.level or settings.among
     if settings.method == "sparse" and (mapped or settings.corpus):
         raise SettingsError("sparse vectors are single scores, with no map and no corpus")
@@ -96,7 +108,9 @@ def embed(
         if precision:
             contents["precision.tsv"] = [tsv_text(Precision._fields, precision)]
     files = {Path(out or "") / name: lines for name, lines in contents.items()}
+    earlier = {} if out is None else _earlier_files(Path(out), has_new_vectors=not vectors)
     write_files(files)
+    remove_leftovers(out or "", {name: earlier[name] for name in earlier.keys() - contents.keys()})
     loaded = (notice for file in kb.files for notice in file.notices)
     tested = predictions.notices if predictions else ()
     return Embedding(
@@ -107,3 +121,18 @@ def embed(
         notices=(*loaded, *kb.notices, *learned.notices, *unknown, *tested),
         files=tuple(files),
     )
+
+
+def _earlier_files(folder: Path, *, has_new_vectors: bool) -> dict[str, bytes]:
+    """What an earlier run may have left, each with the mark that it is known by."""
+    page = b'<link rel="icon" href="data:,">'
+    marks = {
+        "map.html": page,
+        "roc.html": page,
+        "precision.tsv": tsv_text(Precision._fields, ()).encode(),
+    }
+    if (folder / "roc.html").exists():
+        marks["predictions.tsv"] = b""
+    if has_new_vectors and (folder / "vectors.txt").exists():
+        marks |= {"corpus.txt": b"", "weights.tsv": b"feature\tweight\n"}
+    return marks

@@ -8,7 +8,14 @@ from msgspec.structs import asdict, replace
 from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.cores import job_count
-from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
+from ontoloki.base.files import (
+    StrPath,
+    check_folder,
+    remove_leftovers,
+    spares_inputs,
+    tsv_text,
+    write_files,
+)
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.settings import ScoreKeywords, Settings
 from ontoloki.evaluation.run import evaluate_kb
@@ -25,6 +32,8 @@ from ontoloki.results.tables import class_table
 from ontoloki.scaling.slims import scaled
 from ontoloki.suspects.audit import Audit
 from ontoloki.suspects.evidence import read_evidence
+
+_FILES = ("results.json", DETAILS_NAME, "report.html", "classes.tsv", "findings.tsv", "rules.ttl")
 
 
 @seldom_collecting()
@@ -78,7 +87,7 @@ def evaluate(
     settings = Settings.from_options(**options)
     threads = job_count(jobs)
     if out is not None:
-        check_folder(out)
+        check_folder(out, *_FILES, *["evidence.tsv"] * bool(evidence))
     decided = read_decisions(decisions)
     kb = scaled(load_with(sources, settings, catalog), settings.level, settings.slim)
     settings = replace(settings, **asdict(kb.settings))
@@ -111,4 +120,8 @@ def evaluate(
         if pairs:
             contents["evidence.tsv"] = tsv_text(*pairs.assignment_table())
         write_files({Path(out, name): content for name, content in contents.items()})
+        if not pairs:
+            remove_leftovers(
+                out, {"evidence.tsv": b"instance\tinstance_label\tclass\tclass_label\t"}
+            )
     return results

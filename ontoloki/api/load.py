@@ -10,6 +10,7 @@ from ontoloki.api.keywords import spelled_out
 from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
+from ontoloki.base.guard import were_read
 from ontoloki.base.settings import LoadKeywords, LoadSettings
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.dialects import in_standard_terms
@@ -62,6 +63,7 @@ def load_with(
         raise OntolokiError("no input was given")
     if len(flat) == 1 and isinstance(flat[0], KnowledgeBase):
         _refuse_other_settings(flat[0], settings)
+        were_read(flat[0].files, by_name=False)
         return flat[0]
     if any(isinstance(source, KnowledgeBase) for source in flat):
         raise OntolokiError("a loaded knowledge base cannot be merged; load all files at once")

@@ -78,7 +78,7 @@ def scale(
     ]
     ways = [MeasureSettings.from_options(combine=way).combine for way in _listed(combiners)]
     if out is not None:
-        check_folder(out)
+        check_folder(out, "levels.tsv", "similarity.tsv", "scaling.html")
     loading = LoadSettings.from_options(**{"instances": "individuals", **options})
     kb = load_with(sources, loading, catalog)
     if not len(kb.taxonomy):

@@ -51,7 +51,7 @@ def study(
     samplers = samplers or [settings.negatives]
     threads = job_count(jobs)
     if out is not None:
-        check_folder(out)
+        check_folder(out, "study.tsv", "study.html")
     kb = load_with(sources, settings, catalog) if sources else None
     design = Design(
         levels=levels, settings=settings, samplers=samplers, repeats=repeats, timed=timed, kb=kb

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ontoloki.base.errors import SettingsError
-from ontoloki.base.files import StrPath, write_files
+from ontoloki.base.files import STANDARD_STREAM, StrPath, write_files
 
 Destinations = StrPath | Sequence[StrPath]
 
@@ -17,7 +17,9 @@ def write_formats(
     subject: _Subject, out: Destinations, formats: Mapping[str, Callable[[_Subject], str]]
 ) -> None:
     paths = [Path(out)] if isinstance(out, str | os.PathLike) else list(map(Path, out))
-    for path in paths:
-        if path.suffix.lower() not in formats:
+    # Standard output has no extension, and is for reading or for a comment on a pull request.
+    suffixes = {p: ".md" if str(p) == STANDARD_STREAM else p.suffix.lower() for p in paths}
+    for path, suffix in suffixes.items():
+        if suffix not in formats:
             raise SettingsError(f"cannot write {path}: its name must end in {' or '.join(formats)}")
-    write_files({path: formats[path.suffix.lower()](subject) for path in paths})
+    write_files({path: formats[suffix](subject) for path, suffix in suffixes.items()})

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ontoloki.base.wording import printable
+
 NoticeKind = Literal["skipped", "remapped", "bounded", "info", "warning"]
 
 
@@ -27,7 +29,7 @@ class Notice(Struct, frozen=True, kw_only=True):
         kind = "Note" if self.kind == "info" else self.kind.capitalize()
         some = "" if self.count == 1 else "such as "
         example = f" ({some}{self.examples[0]})" if self.examples else ""
-        return f"{kind}: {self.text}{example}"
+        return printable(f"{kind}: {self.text}{example}")
 
 
 class InputFile(Struct, frozen=True, kw_only=True):

@@ -7,6 +7,9 @@ import click
 
 from ontoloki.base.errors import OntolokiError
 from ontoloki.base.garbage import seldom_collecting
+from ontoloki.base.guard import guarding
+from ontoloki.base.wording import printable
+from ontoloki.cli.terminal import safe_screen
 from ontoloki.version import __version__
 
 VERBS = (
@@ -30,10 +33,10 @@ class _Verbs(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with seldom_collecting(until_exit=True):
+            with seldom_collecting(until_exit=True), guarding(), safe_screen():
                 return super().invoke(ctx)
         except OntolokiError as error:
-            raise _CouldNotRun(str(error)) from error
+            raise _CouldNotRun(printable(str(error))) from error
         except MemoryError as error:
             raise _CouldNotRun("out of memory") from error
         except KeyboardInterrupt:

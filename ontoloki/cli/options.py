@@ -6,8 +6,10 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from ontoloki.base.files import OUTPUTS, sparing
+from ontoloki.base.files import STANDARD_STREAM
+from ontoloki.base.guard import OUTPUTS, will_read, will_write
 from ontoloki.base.settings import InstanceMode
+from ontoloki.cli.terminal import keep_stdout_for_output
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -16,12 +18,16 @@ class _Path(click.Path):
     """A path that, unless it is for output, the command will not write over."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if ctx and param and param.name not in OUTPUTS:
-            ctx.with_resource(sparing(value))
+        if param and param.name in OUTPUTS:
+            will_write(value)
+            if str(value) in (STANDARD_STREAM, "/dev/stdout"):
+                keep_stdout_for_output()
+        else:
+            will_read(value)
         return super().convert(value, param, ctx)
 
 
-PATH = _Path(path_type=Path)
+PATH = _Path(path_type=Path, allow_dash=True)
 
 
 class ChoiceList(click.Choice[Any]):

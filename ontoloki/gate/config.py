@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
+from ontoloki.base.guard import will_read
 from ontoloki.base.settings import Settings
 from ontoloki.gate.rules import RULES, failing_level
 
@@ -115,6 +116,7 @@ def read_config(path: StrPath | None = None) -> Config:
 
 
 def read_text(file: Path) -> str:
+    will_read(file)
     try:
         return file.read_text("utf-8-sig")
     except OSError as error:

@@ -23,7 +23,7 @@ def read_catalog(path: Path) -> Catalog:
     if root.tag.rpartition("}")[2] != "catalog":
         raise InputError("this is not an XML catalog", path)
     catalog: Catalog = {}
-    _add_entries(root, path.parent, catalog)
+    _add_entries(root, _local(root.get(_BASE, ""), path.parent) or path.parent, catalog)
     return catalog
 
 

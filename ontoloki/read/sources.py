@@ -14,8 +14,10 @@ from typing import Any
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
+from ontoloki.base.guard import will_read
 from ontoloki.base.vocabulary import OWL, TYPE, Literal
 from ontoloki.read.annotations.gene_ontology import read_annotations, read_products
+from ontoloki.read.bundles import Bundles
 from ontoloki.read.catalogs import CATALOG_NAME, Catalog, locate, read_catalog
 from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.curies import Curies
@@ -73,15 +75,23 @@ def read_sources(
     Without `must_join`, a table may be about things that no other input knows.
     """
     assignments = list(map(parse_assignment, columns))
-    try:
-        return _Reading(catalog, prefixes).read(sources, assignments, must_join)
-    except MemoryError:
-        raise InputError("there is not enough memory to read the input") from None
+    with Bundles() as bundles:
+        try:
+            return _Reading(catalog, prefixes, bundles).read(sources, assignments, must_join)
+        except MemoryError:
+            raise InputError("there is not enough memory to read the input") from None
+        except InputError as error:
+            raise InputError(error.reason, bundles.as_given(error.path), error.line) from None
 
 
 class _Reading:
-    def __init__(self, catalog: StrPath | None, prefixes: Mapping[str, str]) -> None:
-        self._catalog = None if catalog is None else read_catalog(Path(catalog))
+    def __init__(
+        self, catalog: StrPath | None, prefixes: Mapping[str, str], bundles: Bundles
+    ) -> None:
+        self._bundles = bundles
+        self._wrappers: dict[tuple[str, str], Tally] = {}
+        """Archives and catalogs, which are inputs too, though they state nothing."""
+        self._catalog = None if catalog is None else self._read_catalog(Path(catalog))
         self._into = Collector()
         self._into.declare(prefixes.items())
         self._inputs: dict[tuple[str, str], _Input] = {}
@@ -92,7 +102,7 @@ class _Reading:
         self, sources: Iterable[Source], assignments: list[Assignment], must_join: bool
     ) -> Statements:
         into = self._into
-        opened = [self._open(source) for source in sources]
+        opened = [one for source in sources for one in self._open_all(source)]
         _heed(assignments, opened, must_join)
         self._read_ontologies(opened)
         relations = Relations()
@@ -118,19 +128,34 @@ class _Reading:
             read_annotations(path, into, tally, curies, parents)
         if tables := having("table"):
             read_tables(tables, into, curies, assignments, must_join)
-        return into.finish([one.tally.close() for one in inputs])
+        wrappers = (self._wrappers[key] for key in sorted(self._wrappers))
+        return into.finish([tally.close() for tally in (*(i.tally for i in inputs), *wrappers)])
 
-    def _open(self, source: Source, catalog: Catalog | None = None) -> _Input:
+    def _open_all(self, source: Source) -> list[_Input]:
         if not isinstance(source, str | os.PathLike):
             graph = MemoryGraph(source)
-            return _Input(graph, graph.tally, self._catalog or {})
-        path = _regular_file(source)
+            return [_Input(graph, graph.tally, self._catalog or {})]
+        bundle = self._bundles.open(source)
+        opened = [self._open(path) for path in bundle.files]
+        tally = opened[0].tally
+        if bundle.archive:
+            tally = self._note_wrapper(bundle.archive, "archive", {"files": len(opened)})
+        message = "other files in the folder or archive, which by their names hold no data"
+        tally.note("skipped", message, *bundle.others, count=len(bundle.others))
+        return opened
+
+    def _open(self, path: Path, catalog: Catalog | None = None) -> _Input:
         check_packing(path)
-        syntax = syntax_of(path)
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        name = path.name.encode(errors="replace").decode()
-        return _Input(path, Tally(name=name, format=syntax, sha256=digest), catalog or {})
+        return _Input(path, _tally(path, syntax_of(path)), catalog or {})
+
+    def _read_catalog(self, path: Path) -> Catalog:
+        catalog = read_catalog(path)
+        self._note_wrapper(path, "XML catalog", {"locations": len(catalog)})
+        return catalog
+
+    def _note_wrapper(self, path: Path, kind: str, read: dict[str, int]) -> Tally:
+        tally = replace(_tally(path, kind), read=read)
+        return self._wrappers.setdefault((tally.name, tally.sha256), tally)
 
     def _read_ontologies(self, fresh: list[_Input]) -> None:
         """Read these, then what they import, a layer at a time."""
@@ -151,6 +176,7 @@ class _Reading:
                     found = locate(iri, path, one.catalog)
                     # The ODK creates a component as an empty file, to be filled later.
                     if found and not found.stat().st_size:
+                        will_read(found)
                         one.tally.note("skipped", "imports that are empty files", found.name)
                     elif found:
                         fresh.append(replace(self._open(found, one.catalog), is_import=True))
@@ -178,7 +204,7 @@ class _Reading:
             if self._catalog is not None:
                 one.catalog = self._catalog
             elif beside.is_file():
-                one.catalog = read_catalog(beside) | one.catalog
+                one.catalog = self._read_catalog(beside) | one.catalog
 
     def _read_header(self, one: _Input, start: int) -> None:
         """Note the names, the version and the imports of the ontology that was just read."""
@@ -214,12 +240,7 @@ def _heed(assignments: list[Assignment], inputs: list[_Input], must_fit: bool) -
                 tally.format = "table"
 
 
-def _regular_file(source: StrPath) -> Path:
-    path = Path(source)
-    if os.path.isfile(path):  # noqa: PTH113 - unlike pathlib, it takes a name that is too long
-        return path
-    if "://" in str(source):
-        raise InputError("nothing is fetched from the network; download the file first", source)
-    if os.path.isdir(path):  # noqa: PTH112
-        raise InputError("this is a folder; name the files in it", path)
-    raise InputError("not a regular file" if os.path.lexists(path) else "no such file", path)
+def _tally(path: Path, syntax: str) -> Tally:
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return Tally(name=path.name.encode(errors="replace").decode(), format=syntax, sha256=digest)

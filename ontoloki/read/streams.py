@@ -1,17 +1,21 @@
 """A file's content in blocks: unpacked, decoded, and within the limits."""
 
+import bz2
 import gzip
 import io
+import lzma
+import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 import webencodings
 
 from ontoloki.base.errors import InputError
+from ontoloki.base.guard import will_read
 
 BLOCK = 1 << 18
 MAX_EXPANSION = 200
@@ -26,6 +30,17 @@ MAX_DEPTH = 1000
 MAX_EXPRESSION_DEPTH = 100
 """In the OWL syntaxes and JSON, whose parsers recurse."""
 
+_PACKINGS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
+    "gzip": (b"\x1f\x8b", gzip.open),
+    "bzip2": (b"BZh[1-9](?:1AY&SY|\x17rE8P)", bz2.open),
+    "xz": (b"\xfd7zXZ", lzma.open),
+}
+
+
+def plain_name(path: Path) -> str:
+    """The name that the file would have if it were unpacked."""
+    return re.sub(r"\.(?:gz|bz2|xz)$", "", path.name)
+
 
 def too_deep(limit: int) -> str:
     return f"nested more than {limit} levels deep, which is past the limit"
@@ -33,7 +48,7 @@ def too_deep(limit: int) -> str:
 
 def base_iri(path: Path) -> str:
     """What relative IRIs resolve against. It has no folder, so that results can move."""
-    return "file:///" + quote(path.name.removesuffix(".gz"), errors="replace")
+    return "file:///" + quote(plain_name(path), errors="replace")
 
 
 def check_expansion(path: Path, packed: int, unpacked: int) -> None:
@@ -43,18 +58,23 @@ def check_expansion(path: Path, packed: int, unpacked: int) -> None:
 
 
 def byte_blocks(path: Path) -> Iterator[bytes]:
+    will_read(path)
+    packing = ""
     try:
         with path.open("rb") as file:
-            content = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+            start, content = file.peek(10), cast(io.BufferedIOBase, file)
+            for name, (magic, unpacker) in _PACKINGS.items():
+                if re.match(magic, start, re.DOTALL):
+                    packing, content = name, unpacker(file)
             size = 0
             while block := content.read(BLOCK):
                 size += len(block)
                 check_expansion(path, file.tell(), size)
                 yield block
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"the gzip data is truncated or damaged ({error})", path) from None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
+    except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"cannot be read: {error.strerror}", path) from None
+        raise InputError(f"the {packing} data is truncated or damaged ({error})", path) from None
 
 
 def check_packing(path: Path) -> None:
@@ -115,14 +135,15 @@ def line_blocks(path: Path) -> Iterator[list[str]]:
 
 
 class BlockFile:
-    """Blocks of text as the UTF-8 file that a parser wants."""
+    """Blocks as the file that a parser wants; text in UTF-8."""
 
-    def __init__(self, blocks: Iterable[str]) -> None:
-        self._blocks = filter(None, blocks)
+    def __init__(self, blocks: Iterable[str] | Iterable[bytes]) -> None:
+        self._blocks: Iterator[str | bytes] = filter(None, blocks)
         self._current = io.BytesIO()
 
     def read(self, size: int = -1) -> Any:
         if not (data := self._current.read(size)):
-            self._current = io.BytesIO(next(self._blocks, "").encode())
+            block = next(self._blocks, b"")
+            self._current = io.BytesIO(block.encode() if isinstance(block, str) else block)
             data = self._current.read(size)
         return data

@@ -26,8 +26,8 @@ _TURTLE_START = re.compile(
 )
 _TURTLE_FAMILY = (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS, RdfFormat.TURTLE, RdfFormat.TRIG)
 _PACKED = {
-    "BZh": "a bzip2 archive; unpack it, or pack it with gzip",
-    "\ufffd7zXZ": "an xz archive; unpack it, or pack it with gzip",
+    "(\ufffd/\ufffd": "packed with Zstandard; unpack it, or pipe it in with 'zstd -dc'",
+    "7z\ufffd\ufffd": "a 7-Zip archive; unpack it",
     "\ufffd\ufffd\x11": "a workbook in the old Excel format; save it as .xlsx or CSV",
     "%PDF": "a PDF document",
     "version https://git-lfs": "a Git LFS pointer; run 'git lfs pull' to fetch the file",
@@ -58,6 +58,9 @@ def syntax_of(path: Path) -> str:
     if code.startswith(("<", "_:")) or _TURTLE_START.match(code):
         sample = code[: 1 << 15].encode()
         reach = {syntax.name: _reach(sample, syntax) for syntax in _TURTLE_FAMILY}
+        # A parser of Turtle gives the statement of a bad line before it misses the full stop.
+        if reach["N-Triples"] and reach["Turtle"] == reach["N-Triples"] + 1 > 3:
+            return "N-Triples"
         return max(reach, key=reach.__getitem__) if any(reach.values()) else "Turtle"
     if ".ttl" in path.suffixes or (not code and head.lstrip().startswith("#")):
         return "Turtle"

@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
+from ontoloki.base.guard import will_read
 from ontoloki.base.names import Names
 from ontoloki.results.document import Results
 
@@ -92,6 +93,7 @@ def details_beside(source: Results | StrPath, results: Results) -> Details | Non
     path = (Path(source) if Path(source).is_dir() else Path(source).parent) / DETAILS_NAME
     if not path.is_file():
         return None
+    will_read(path)
     try:
         details = msgspec.json.decode(gzip.decompress(path.read_bytes()), type=Details)
     except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:

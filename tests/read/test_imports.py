@@ -22,7 +22,15 @@ def catalog(**targets):
 
 
 def names(*sources, **options):
-    return [file.name for file in read_sources(sources, **options).files]
+    files = read_sources(sources, **options).files
+    return [file.name for file in files if file.format != "XML catalog"]
+
+
+def test_a_catalog_is_named_and_its_own_base_counts(save):
+    save("lib/a.owl", ontology("a"))
+    save("catalog-v001.xml", catalog(a="a.owl").replace("<catalog", '<catalog xml:base="lib/"'))
+    files = read_sources([save("edit.owl", ontology("edit", "a"))]).files
+    assert [file.name for file in files] == ["a.owl", "edit.owl", "catalog-v001.xml"]
 
 
 def test_imports_of_imports_are_read_once_even_in_a_cycle(save, notices):

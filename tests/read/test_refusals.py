@@ -127,7 +127,7 @@ def test_reading_connects_to_nothing(save):
         url = f"http://127.0.0.1:{server.getsockname()[1]}/x"
         imports = f'<owl:Ontology><owl:imports rdf:resource="{url}"/></owl:Ontology></rdf:RDF>'
         save("catalog-v001.xml", f'<catalog><uri name="{url}" uri="{url}"/></catalog>')
-        (file,) = read_sources([save("a.owl", f'<!DOCTYPE r SYSTEM "{url}">{XML}{imports}')]).files
+        file, _ = read_sources([save("a.owl", f'<!DOCTYPE r SYSTEM "{url}">{XML}{imports}')]).files
         assert file.notices[0].examples == (url,)
         for source in (
             url,

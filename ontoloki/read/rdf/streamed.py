@@ -2,13 +2,14 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, cast
 
 import numpy as np
-from pyoxigraph import BlankNode, NamedNode, RdfFormat, parse
+from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, parse
 from pyoxigraph import Literal as RdfLiteral
 
 from ontoloki.base.errors import InputError
@@ -16,7 +17,8 @@ from ontoloki.base.memo import Memo
 from ontoloki.base.vocabulary import RDF, Literal, Term
 from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.nesting import watch_nesting
-from ontoloki.read.streams import BlockFile, base_iri, text_blocks
+from ontoloki.read.rdf.dumps import Dump, TurtleError
+from ontoloki.read.streams import BlockFile, base_iri, plain_name, text_blocks
 from ontoloki.read.xml import safe_xml
 
 _BATCH = 2000
@@ -25,19 +27,37 @@ _PLACE = re.compile(r"^Parser error (?:at|between) line [^:]*: ")
 
 def read_turtle_family(path: Path, into: Collector, tally: Tally) -> None:
     """Turtle, TriG, N-Triples or N-Quads, each of which may open as N-Triples does."""
-    start, failures = len(into.triples), []
-    by_line = tally.format in ("N-Triples", "N-Quads")
-    for syntax in [RdfFormat.N_QUADS, RdfFormat.TRIG] if by_line else [RdfFormat.TRIG]:
-        blocks = text_blocks(path)
+    start, suffix = len(into.triples), Path(plain_name(path)).suffix.lower()
+    failures = []
+    attempts: list[Callable[[Path, Collector, Tally], None]] = [_read_trig]
+    if suffix in (".nt", ".nq") or (tally.format[:2] == "N-" and suffix not in (".ttl", ".trig")):
+        attempts = [partial(_read_dump, stops_at_turtle=True), _read_trig, _read_dump]
+    for attempt in attempts:
         try:
-            read_quads(watch_nesting(path, blocks), syntax, base_iri(path), into, tally)
+            return attempt(path, into, tally)
+        except TurtleError:
+            del into.triples[start:]
         except SyntaxError as error:
             del into.triples[start:]
             failures.append(error)
-        else:
-            tally.format = "Turtle" if failures else tally.format
-            return
+            if attempt is not _read_trig:
+                break
     raise refusal(max(failures, key=lambda error: error.lineno or 0), path, tally)
+
+
+def _read_trig(path: Path, into: Collector, tally: Tally) -> None:
+    read_quads(watch_nesting(path, text_blocks(path)), RdfFormat.TRIG, base_iri(path), into, tally)
+    if tally.format.startswith("N-"):
+        tally.format = "Turtle"
+
+
+def _read_dump(path: Path, into: Collector, tally: Tally, stops_at_turtle: bool = False) -> None:
+    dump = Dump(path, stops_at_turtle=stops_at_turtle)
+    _add(dump.quads(), into, tally)
+    tally.format = "N-Quads" if tally.format == "N-Quads" else "N-Triples"
+    examples = (f"line {error.lineno}: {_reason(error)}" for error in dump.errors)
+    message = "lines that are not valid, and were skipped"
+    tally.note("warning", message, *islice(examples, 20), count=len(dump.errors), keep_all=True)
 
 
 def read_rdf_xml(path: Path, into: Collector, tally: Tally) -> None:
@@ -51,10 +71,15 @@ def read_quads(
     blocks: Iterable[str], syntax: RdfFormat, base: str, into: Collector, tally: Tally
 ) -> None:
     """Add the triples of every graph. A syntax error is left to the caller."""
-    start = len(into.triples)
     # Real files have malformed IRIs. A lenient JSON-LD parser takes any key for an IRI, though.
     lenient = syntax != RdfFormat.JSON_LD
     quads = parse(cast(IO[bytes], BlockFile(blocks)), syntax, base_iri=base, lenient=lenient)
+    _add(quads, into, tally)
+    into.declare(sorted(quads.prefixes.items()))
+
+
+def _add(quads: Iterator[Quad], into: Collector, tally: Tally) -> None:
+    start = len(into.triples)
     blanks: Memo[object, str] = Memo(lambda _: into.blank())
 
     def terms(nodes: list[Any]) -> list[Term]:
@@ -81,7 +106,6 @@ def read_quads(
         column[1::3] = [quad.predicate.value for quad in batch]
         column[2::3] = terms([quad.object for quad in batch])
         into.triples.fromlist(list(map(into.numbers.__getitem__, column)))
-    into.declare(sorted(quads.prefixes.items()))
     tally.read = {"triples": _distinct(into.rows(start), len(into.numbers))}
 
 
@@ -96,8 +120,12 @@ def _distinct(rows: np.ndarray, terms: int) -> int:
     return len(keys) - int(np.count_nonzero(keys[1:] == keys[:-1]))
 
 
+def _reason(error: SyntaxError) -> str:
+    return _PLACE.sub("", error.msg)[:300]
+
+
 def refusal(error: SyntaxError, path: Path, tally: Tally) -> InputError:
-    reason = _PLACE.sub("", error.msg)[:300]
+    reason = _reason(error)
     if "nexpected end" in reason:
         reason += "; the file looks truncated"
     return InputError(f"not valid {tally.format}: {reason}", path, error.lineno)

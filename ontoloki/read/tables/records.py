@@ -92,7 +92,9 @@ def _workbook(path: Path) -> list[Sheet]:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         }
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"the workbook is truncated or damaged ({error})", path) from None
+        raise InputError(
+            f"the workbook or archive is truncated or damaged ({error})", path
+        ) from None
     return [
         Sheet("xlsx", name, enumerate(([_text(cell) for cell in row] for row in grid), 1))
         for name, grid in grids.items()
@@ -105,7 +107,7 @@ def _check_workbook(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(
-                "this archive is not an .xlsx workbook; unpack it, or save it as .xlsx or CSV", path
+                "this document is not an .xlsx workbook; save it as .xlsx or CSV", path
             )
         check_expansion(
             path, path.stat().st_size, sum(part.file_size for part in archive.infolist())
