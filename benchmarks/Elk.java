@@ -14,18 +14,13 @@ import org.semanticweb.owlapi.reasoner.*;
 public class Elk {
     public static void main(String[] arguments) throws Exception {
         org.apache.log4j.Logger.getRootLogger().setLevel(org.apache.log4j.Level.OFF);
-        Map<IRI, IRI> imports = new HashMap<>();
-        for (String argument : arguments) {
-            String[] sides = argument.split("=", 2);
-            imports.put(IRI.create(sides[0]), IRI.create(new File(sides[1])));
-        }
         Map<String, Set<OWLAxiom>> loaded = new HashMap<>();
         BufferedReader jobs = new BufferedReader(new InputStreamReader(System.in));
         for (String job; (job = jobs.readLine()) != null; ) {
             String[] paths = job.split("\t");
             Set<OWLAxiom> axioms = new HashSet<>();
             for (String path : Arrays.copyOfRange(paths, 1, paths.length)) {
-                if (!loaded.containsKey(path)) loaded.put(path, load(path, imports));
+                if (!loaded.containsKey(path)) loaded.put(path, load(path, arguments));
                 axioms.addAll(loaded.get(path));
             }
             OWLOntology merged = OWLManager.createOWLOntologyManager().createOntology(axioms);
@@ -35,10 +30,19 @@ public class Elk {
         System.exit(0);
     }
 
-    static Set<OWLAxiom> load(String path, Map<IRI, IRI> imports) throws Exception {
+    static OWLOntology open(String path, String[] mappings) throws Exception {
+        Map<IRI, IRI> imports = new HashMap<>();
+        for (String mapping : mappings) {
+            String[] sides = mapping.split("=", 2);
+            imports.put(IRI.create(sides[0]), IRI.create(new File(sides[1])));
+        }
         OWLOntologyManager manager = OWLManager.createOWLOntologyManager();
         manager.getIRIMappers().add((OWLOntologyIRIMapper) iri -> imports.getOrDefault(iri, empty()));
-        OWLOntology root = manager.loadOntologyFromOntologyDocument(new File(path));
+        return manager.loadOntologyFromOntologyDocument(new File(path));
+    }
+
+    static Set<OWLAxiom> load(String path, String[] mappings) throws Exception {
+        OWLOntology root = open(path, mappings);
         Set<OWLAxiom> axioms = new HashSet<>();
         for (OWLOntology ontology : root.getImportsClosure()) {
             axioms.addAll(ontology.getLogicalAxioms());

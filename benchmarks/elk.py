@@ -22,35 +22,41 @@ class Classified(NamedTuple):
     """The seconds from starting Java until this was written."""
 
 
-def java(source: str, folder: Path, *arguments: str, text: str = "") -> str:
-    """Compile one of the programs beside this file, run it, and return what it prints."""
+def elk(jobs: Sequence[Sequence[Path]], folder: Path) -> list[Classified]:
+    """Classify each group of files, merged. The catalog beside the first finds the imports."""
+    outputs = [folder / f"classified-{number}.tsv" for number in range(len(jobs))]
+    seconds = _java("Elk", outputs, jobs, folder).split()[-len(jobs) :]
+    return [_read(output, float(cpu)) for output, cpu in zip(outputs, seconds, strict=True)]
+
+
+def templates_as_owl(jobs: Sequence[tuple[Path, Path]], folder: Path) -> list[Path]:
+    """For each ontology and ROBOT template, a file with the axioms that the template stands for."""
+    outputs = [folder / f"template-{number}.ofn" for number in range(len(jobs))]
+    _java("Template", outputs, jobs, folder)
+    return outputs
+
+
+def _java(program: str, outputs: list[Path], jobs: Sequence[Sequence[Path]], folder: Path) -> str:
     jars = Path(os.environ["ONTOLOKI_ELK"]).glob("*.jar")
     # The bundles repeat the other jars, in older versions.
     wanted = (jar for jar in jars if not any(s in jar.name for s in ("standalone", "distribution")))
     path = os.pathsep.join(map(str, (folder, *sorted(wanted))))
-    if not (folder / f"{source}.class").exists():
-        program = Path(__file__).with_name(f"{source}.java")
-        subprocess.run(["javac", "-nowarn", "-cp", path, "-d", folder, program], check=True)
-    # The OWL API's caches need reflection that Java has closed off since.
-    command = ["java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", path, source]
-    run = subprocess.run([*command, *arguments], input=text, capture_output=True, text=True)
-    if run.returncode:
-        raise RuntimeError(run.stderr[-3000:])
-    return run.stdout
-
-
-def elk(jobs: Sequence[Sequence[Path]], folder: Path) -> list[Classified]:
-    """Classify each group of files, merged. The catalog beside the first finds the imports."""
+    if not (folder / f"{program}.class").exists():
+        sources = [Path(__file__).with_name(f"{name}.java") for name in ("Elk", "Template")]
+        subprocess.run(["javac", "-nowarn", "-cp", path, "-d", folder, *sources], check=True)
     catalog = jobs[0][0].with_name(CATALOG_NAME)
     imports = read_catalog(catalog) if catalog.exists() else {}
-    outputs = [folder / f"classified-{number}.tsv" for number in range(len(jobs))]
     lines = (
-        "\t".join(map(str, (output, *(_unpacked(path, folder) for path in job)))) + "\n"
+        "\t".join(map(str, (output, *(_unpacked(file, folder) for file in job)))) + "\n"
         for output, job in zip(outputs, jobs, strict=True)
     )
-    mappings = (f"{iri}={path}" for iri, path in imports.items())
-    seconds = java("Elk", folder, *mappings, text="".join(lines)).split()[-len(jobs) :]
-    return [_read(output, float(cpu)) for output, cpu in zip(outputs, seconds, strict=True)]
+    # The OWL API's caches need reflection that Java has closed off since.
+    command = ["java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", path, program]
+    command += [f"{iri}={file}" for iri, file in imports.items()]
+    run = subprocess.run(command, input="".join(lines), capture_output=True, text=True)
+    if run.returncode:
+        raise RuntimeError(run.stderr[:3000])
+    return run.stdout
 
 
 def as_we_have_it(classified: Classified, kb: KnowledgeBase) -> Classified:

@@ -1,6 +1,7 @@
-"""`ontoloki.export`: saved rules and suspects in the formats of other tools."""
+"""`ontoloki.export`: saved rules, proposals and suspects in the formats of other tools."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -8,16 +9,20 @@ from ontoloki.base.errors import SettingsError
 from ontoloki.base.files import StrPath, spares_inputs, write_files
 from ontoloki.base.notices import Notice
 from ontoloki.base.wording import counted
-from ontoloki.exports.axioms import TOLERANCE, axioms_of, claims_of, has_rule
-from ontoloki.exports.kgcl import commands_for
-from ontoloki.exports.owl import rules_turtle
-from ontoloki.exports.robot import template_rows, template_text
+from ontoloki.exports.axioms import TOLERANCE, claims_of, has_rule
+from ontoloki.exports.changes import Changes
+from ontoloki.exports.graph_terms import GraphTerms
+from ontoloki.exports.kgcl import kgcl_refusal, kgcl_text
+from ontoloki.exports.owl import axioms_turtle
+from ontoloki.exports.robot import Template
+from ontoloki.exports.selection import Selection
 from ontoloki.exports.shacl import rules_shacl
 from ontoloki.exports.sparql import rules_sparql
+from ontoloki.exports.sparql_update import update_refusal, update_text
 from ontoloki.results.document import Results, load_results
-from ontoloki.results.records import ClassResult
+from ontoloki.results.records import LIKELY, ClassResult
 
-Format = Literal["owl", "shacl", "sparql", "robot", "kgcl"]
+Format = Literal["owl", "shacl", "sparql", "robot", "kgcl", "sparql-update"]
 
 
 class Export(NamedTuple):
@@ -37,13 +42,28 @@ def export(
     all_rules: bool = False,
     tolerance: float = TOLERANCE,
     equivalences: bool = False,
-    min_confidence: float = 0.5,
+    min_confidence: float = LIKELY,
 ) -> Export:
-    """Rules as OWL, SHACL, SPARQL or a ROBOT template; or suspects as KGCL.
+    """Write rules, proposals or suspects for another tool.
 
-    `all_rules` includes the rules that are not good enough to propose. `tolerance` is the share
-    of exceptions that an axiom may have. `equivalences` adds an `EC %` column to a template, and
-    `min_confidence` chooses the suspects.
+    Args:
+        results: What `evaluate` returned, its `results.json`, or the folder with that.
+        format: `owl` and `robot` hold axioms, `shacl` and `sparql` apply the rules, and `kgcl`
+            and `sparql-update` act on the suspects.
+        out: The file to write. Without it, the text is only returned.
+        classes: Keep to these classes.
+        all_rules: Include what is not good enough to propose. Harmful axioms still stay out.
+        tolerance: The share of exceptions that an axiom may have.
+        equivalences: Add an `EC %` column to a ROBOT template.
+        min_confidence: The least confidence of a suspect or a proposal.
+
+    Raises:
+        OntolokiError: If the results or an option are at fault.
+
+    Example:
+        >>> shapes = ontoloki.export("fixtures/results-format-1.json", "shacl")
+        >>> "sh:NodeShape" in shapes.text
+        True
     """
     if format not in get_args(Format):
         raise SettingsError(
@@ -55,10 +75,15 @@ def export(
     loaded = load_results(results)
     named = {loaded[name].iri for name in ([classes] if isinstance(classes, str) else classes)}
     chosen = [result for result in loaded.classes if not named or result.iri in named]
-    if format == "kgcl":
-        exported = _suspects(loaded, named, min_confidence)
+    if format in ("kgcl", "sparql-update"):
+        exported = _suspects(loaded, format, named, min_confidence)
+    elif format in ("shacl", "sparql"):
+        exported = _rules(loaded, chosen, format, all_rules, tolerance)
     else:
-        exported = _rules(loaded, chosen, format, all_rules, tolerance, equivalences)
+        selection = Selection(
+            loaded, tolerance=tolerance, all_rules=all_rules, min_confidence=min_confidence
+        )
+        exported = _axioms(loaded, chosen, format, selection, all_rules, equivalences)
     if out is not None:
         write_files({Path(out): exported.text})
     return exported
@@ -70,55 +95,71 @@ def _rules(
     format: Format,
     all_rules: bool,
     tolerance: float,
-    equivalences: bool,
 ) -> Export:
-    ruled = [result for result in chosen if has_rule(result, all_rules=all_rules)]
-    weak = sum(has_rule(result, all_rules=True) for result in chosen) - len(ruled)
-    left_out = {"rules of classes with no pattern found; see --all-rules": weak}
+    graph, left_out = GraphTerms(results, format.upper()), _weak(results, chosen, all_rules)
+    ruled = []
+    for result in (result for result in chosen if has_rule(result, all_rules=all_rules)):
+        if reason := graph.obstacle(result):
+            left_out[reason] += 1
+        else:
+            ruled.append(result)
     if format == "sparql":
         summary = f"a query of {counted(len(ruled), 'rule')}"
         return Export(rules_sparql(results, ruled), summary, _skipped(left_out))
     claims = {r.iri: claims_of(r, tolerance=tolerance, all_rules=all_rules) for r in ruled}
     claimed = sum(map(bool, claims.values()))
-    if format == "shacl":
-        summary = f"shapes for {counted(len(ruled), 'rule')}, {claimed:,} of them enforced"
-        return Export(rules_shacl(results, ruled, claims), summary, _skipped(left_out))
+    summary = f"shapes for {counted(len(ruled), 'rule')}, {claimed:,} of them enforced"
+    return Export(rules_shacl(results, ruled, claims), summary, _skipped(left_out))
 
-    by_class = [axioms_of(r, tolerance=tolerance, all_rules=all_rules) for r in ruled]
-    axioms, proposed = [axiom for each in by_class for axiom in each], sum(map(bool, by_class))
-    left_out |= {
-        "rules that are not good enough to propose; see --all-rules": len(ruled) - claimed,
-        "rules with a high count, or a datatype outside OWL 2 such as xsd:date": claimed - proposed,
-    }
+
+def _axioms(
+    results: Results,
+    chosen: Sequence[ClassResult],
+    format: Format,
+    selection: Selection,
+    all_rules: bool,
+    equivalences: bool,
+) -> Export:
+    by_class = [(result, selection.about(result)) for result in chosen]
+    axioms = [axiom for _, each in by_class for axiom in each]
+    left_out = _weak(results, chosen, all_rules) + selection.left_out
     if format == "owl":
-        text = rules_turtle(results, ruled, tolerance=tolerance, all_rules=all_rules)
-        summary = f"{counted(len(axioms), 'axiom')} about {counted(proposed, 'class')}"
+        text, about = axioms_turtle(results, by_class, all_rules), sum(bool(e) for _, e in by_class)
+        summary = f"{counted(len(axioms), 'axiom')} about {counted(about, 'class')}"
     else:
-        rows = template_rows(axioms, results.names, equivalences=equivalences)
-        text = template_text(rows, equivalences=equivalences)
-        summary = f"a template of {counted(len(rows), 'row')}"
-        left_out["rules that are only sufficient, or not in OWL 2 EL"] = proposed - len(rows)
-    return Export(text, summary, _skipped(left_out))
+        template = Template(results, axioms, equivalences=equivalences)
+        text, summary = template.text(), f"a template of {counted(len(template.rows), 'row')}"
+        left_out += template.left_out
+    notices = _skipped(left_out)
+    if axioms and results.trials is None:
+        message = "No reasoner has tried these axioms on the ontology. Evaluate again to have that."
+        notices += (Notice(kind="info", message=message),)
+    return Export(text, summary, notices)
 
 
-def _suspects(results: Results, classes: set[str], min_confidence: float) -> Export:
+def _weak(results: Results, chosen: Sequence[ClassResult], all_rules: bool) -> Counter[str]:
+    if all_rules or results.summary.mode == "subclasses":
+        return Counter()
+    count = sum(has_rule(result, all_rules=True) and not has_rule(result) for result in chosen)
+    return Counter({"rules of classes with no pattern found; see --all-rules": count})
+
+
+def _suspects(results: Results, format: Format, classes: set[str], min_confidence: float) -> Export:
     found = [
         suspect
         for suspect in results.suspects
         if not classes or classes & {suspect.class_, suspect.rule_of}
     ]
     confident = [suspect for suspect in found if suspect.confidence >= min_confidence]
-    named = [suspect for suspect in confident if not suspect.instance.startswith("_:")]
-    commands = commands_for(named, results)
-    left_out = {
-        f"suspects with a confidence below {min_confidence:g}": len(found) - len(confident),
-        "suspects that are blank nodes, which KGCL cannot name": len(confident) - len(named),
-    }
-    summary = f"{counted(len(commands), 'command')} for {counted(len(named), 'suspect')}"
-    return Export("".join(f"{line}\n" for line in commands), summary, _skipped(left_out))
+    changes = Changes(results, kgcl_refusal if format == "kgcl" else update_refusal)
+    made = list(filter(None, map(changes.of, confident)))
+    text = kgcl_text(made, results) if format == "kgcl" else update_text(made, results)
+    left_out = {f"suspects with a confidence below {min_confidence:g}": len(found) - len(confident)}
+    summary = f"changes for {counted(len(made), 'suspect')}"
+    return Export(text, summary, _skipped(left_out | changes.left_out))
 
 
-def _skipped(counts: dict[str, int]) -> tuple[Notice, ...]:
+def _skipped(counts: Mapping[str, int]) -> tuple[Notice, ...]:
     return tuple(
         Notice(kind="skipped", count=count, message=message)
         for message, count in counts.items()

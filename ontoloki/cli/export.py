@@ -12,9 +12,12 @@ from ontoloki.cli.options import PATH, given
 @click.argument("results", type=PATH)
 @click.option(
     "--format",
-    type=click.Choice(["owl", "shacl", "sparql", "robot", "kgcl"], case_sensitive=False),
+    type=click.Choice(
+        ["owl", "shacl", "sparql", "robot", "kgcl", "sparql-update"], case_sensitive=False
+    ),
     required=True,
-    help="owl and shacl are Turtle, robot is a TSV template, kgcl lists the suspects.",
+    help="owl and robot hold axioms; shacl and sparql apply the rules; kgcl changes suspect links"
+    " between classes, and sparql-update any suspects.",
 )
 @click.option("--out", type=PATH, required=True, help="The file to write.")
 @click.option("--class", "classes", multiple=True, metavar="NAME", help="Only these classes.")
@@ -26,10 +29,12 @@ from ontoloki.cli.options import PATH, given
 )
 @click.option("--equivalences", is_flag=True, help="robot: write definitions in an EC column.")
 @click.option(
-    "--min-confidence", type=float, help="kgcl: the least confidence of a suspect.  [default: 0.5]"
+    "--min-confidence",
+    type=float,
+    help="The least confidence of a suspect or proposal.  [default: 0.5]",
 )
 def command(out: Path, **options: Any) -> None:
-    """Write the rules in RESULTS, or its suspects, for another tool.
+    """Write the rules, proposals or suspects in RESULTS for another tool.
 
     RESULTS is a results.json or its folder.
     """

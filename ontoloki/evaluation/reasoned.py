@@ -1,9 +1,11 @@
-"""Add to results what the reasoner has to say."""
+"""Add to results what the reasoner has to say, and what exports will need."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from ontoloki.evaluation.trials import trials_of
+from ontoloki.evaluation.written import how_written
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import NO_INSTANCE, Named, Some, conjuncts
 from ontoloki.kb.model import KnowledgeBase
@@ -23,6 +25,8 @@ def with_reasoning(results: Results, kb: KnowledgeBase) -> Results:
         results,
         stated=_stated_otherwise(kb.taxonomy),
         unsatisfiable=tuple(_unsatisfiable(kb)),
+        trials=trials_of(results, kb),
+        written=how_written(results, kb),
         equivalent=tuple(Equivalence(classes=iris, stated=stated) for iris, stated in groups),
     )
 

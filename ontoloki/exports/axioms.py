@@ -31,6 +31,7 @@ MAX_CLAUSE_CHANCE = 0.001
 MAX_COUNT = 4
 """To test a higher count HermiT tries every way of merging the neighbours, and may never finish."""
 
+_CLOSED_WORLD = "closed-world: a reasoner will not infer it from missing facts or distinct names"
 _OWL2_DATATYPES = {ANY_LITERAL, *INTEGERS} | {
     XSD + name
     for name in (
@@ -48,10 +49,14 @@ class Axiom(NamedTuple):
     """What the rule is for the class. If sufficient, it is on the left; else on the right."""
     left: Expression
     right: Expression
-    support: int
+    support: int = 0
     """The members that the rule matches."""
-    precision: float
-    recall: float
+    precision: float = 0.0
+    recall: float = 0.0
+    confidence: float | None = None
+    why: tuple[str, ...] = ()
+    """A proposal has these two in place of those figures."""
+    consequences: str = ""
 
     @property
     def keyword(self) -> str:
@@ -73,11 +78,14 @@ class Axiom(NamedTuple):
 
     @property
     def comment(self) -> str:
-        figures = f"support {self.support}, precision {self.precision:g}, recall {self.recall:g}"
-        caution = (
-            "; closed-world: a reasoner will not infer it from missing facts or distinct names"
-        )
-        return f"Learned by ontoloki: {figures}{caution if self.closed_world else ''}"
+        if self.confidence is None:
+            figures = f"precision {self.precision:g}, recall {self.recall:g}"
+            parts = [f"Learned by ontoloki: support {self.support}, {figures}"]
+        else:
+            parts = [f"Proposed by ontoloki: confidence {self.confidence:.2f}", *self.why]
+        if self.closed_world:
+            parts.append(_CLOSED_WORLD)
+        return "; ".join(part.rstrip(".") for part in (*parts, self.consequences) if part)
 
     def text(self, writer: ManchesterWriter) -> str:
         return f"{writer.text(self.left)} {self.keyword} {writer.text(self.right)}"

@@ -3,17 +3,29 @@
 SPARQL and SHACL differ in syntax only, so what they follow is decided here.
 """
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
 from ontoloki.base.errors import OntolokiError
-from ontoloki.base.vocabulary import XSD
+from ontoloki.base.names import LOCAL
+from ontoloki.base.vocabulary import SUBCLASS_OF, TYPE, XSD, Literal
+from ontoloki.expressions.model import Named, Range, Some, Value, walk
 from ontoloki.results.document import Results
+from ontoloki.results.records import ClassResult, Written
 
 BUILT_IN = "^http://www[.]w3[.]org/(2002/07/owl|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns)#"
 """A pattern for the types that make nothing an instance."""
 UNORDERED = {XSD + "gYear", XSD + "gYearMonth"}
 """SPARQL, and so SHACL, defines no order on these, but their text sorts as they do."""
+TIME_ZONE = re.compile(r"(Z|[+-]\d\d:\d\d)\s*$")
+_TRUTHS = ("true", "1", "True", "TRUE"), ("false", "0", "False", "FALSE")
+
+
+def truth_spellings(literal: Literal) -> tuple[str, ...]:
+    """If it is a boolean, the texts that have its value."""
+    fitting = (texts for texts in _TRUTHS if literal.lexical.strip().lower() in texts)
+    return next(fitting, ()) if literal.datatype == XSD + "boolean" else ()
 
 
 class Link(NamedTuple):
@@ -34,7 +46,34 @@ class GraphTerms:
                 f"these rules are about subclasses, and {language} finds individuals;"
                 " export them as owl or robot"
             )
-        self._results = results
+        self._results, self._language = results, language
+        self._written = results.written or Written()
+        self.types = (TYPE, *self._written.types)
+        self.subclasses = (SUBCLASS_OF, *self._written.subclasses)
+        if language == "SHACL" and (own := self._written.types):
+            raise OntolokiError(
+                f"SHACL finds members by rdf:type, and this graph has {results.names.curie(own[0])}"
+                " in its place; export the rules as sparql"
+            )
+
+    def obstacle(self, result: ClassResult) -> str | None:
+        """Why the language would select other instances than the rule does, if it would."""
+        written, tree = self._written, result.tree
+        if not (tree and (written.types or written.by_restriction or written.mixed_zones)):
+            return None
+        for part in (*walk(tree), Named(result.context or "")):
+            if isinstance(part, Named) and written.types and part.iri.startswith(LOCAL):
+                return "rules about classes that the graph gives as text"
+            if not isinstance(part, Some | Value | Range):
+                continue
+            stated = {link.property for link in self._links(Link(part.property))}
+            if not stated.isdisjoint(written.by_restriction):
+                return "rules that read facts given as OWL restrictions, which need a reasoner"
+            if isinstance(part, Range) and part.property in written.mixed_zones:
+                can_add_zone = self._language == "SPARQL" and part.datatype == XSD + "dateTime"
+                if not can_add_zone:
+                    return "rules that compare times with and without a time zone"
+        return None
 
     def alternatives(self, property: str, inverse: bool = False) -> list[Link | Chain]:
         """The stated links that entail this one."""
@@ -46,10 +85,10 @@ class GraphTerms:
 
     def spellings(self, iri: str) -> list[str]:
         """A class, and the other identifiers of it and of the classes below it."""
-        if not self._others:
+        if not self._results.former_names:
             return [iri]
-        below = self._results.branch(iri) & self._others.keys()
-        return [iri, *sorted(other for each in below for other in self._others[each])]
+        below = self._results.branch(iri) & self._results.former_names.keys()
+        return [iri, *sorted(other for each in below for other in self._results.former_names[each])]
 
     def annotates(self, relation: str, iri: str) -> bool:
         return self._relations.get(iri) == relation
@@ -61,14 +100,6 @@ class GraphTerms:
     def _links(self, link: Link) -> tuple[Link, ...]:
         lower = self._results.implied_by.get(link.property, ())
         return (link, *(Link(property, inverse != link.inverse) for property, inverse in lower))
-
-    @cached_property
-    def _others(self) -> dict[str, list[str]]:
-        others: dict[str, list[str]] = {}
-        for old, new in self._results.obsolete.items():
-            if new is not None:
-                others.setdefault(new, []).append(old)
-        return others
 
     @cached_property
     def _relations(self) -> dict[str | None, str]:

@@ -1,33 +1,29 @@
-"""Suspects as KGCL commands, which a curator can review and a tool can apply."""
+"""Suspect links between classes as KGCL commands, which a curator reviews and a tool applies."""
 
+import re
 from collections.abc import Iterable
 
-from ontoloki.base.vocabulary import OBO
-from ontoloki.exports.terms import bracketed
+from ontoloki.exports.changes import Change, Edge
 from ontoloki.results.document import Results
-from ontoloki.results.records import Suspect
+
+_CURIE = re.compile(r"[A-Za-z0-9_]+:(?!//)[^\s<>]+")
 
 
-def commands_for(suspects: Iterable[Suspect], results: Results) -> list[str]:
-    """Create a missing membership. Delete a doubtful one, or move it to a better class."""
-    default = "rdfs:subClassOf" if results.summary.mode == "subclasses" else "rdf:type"
+def kgcl_refusal(results: Results, edge: Edge) -> str | None:
+    if results.summary.mode != "subclasses":
+        return "changes to instances, which no KGCL engine applies; see --format sparql-update"
+    curies = [results.names.curie(iri) for iri in edge]
+    if not set(curies).isdisjoint(edge) or not all(map(_CURIE.fullmatch, curies)):
+        return "links with no CURIE; evaluate with --prefix, or see --format sparql-update"
+    return None
 
-    def term(iri: str) -> str:
-        # Only OBO prefixes are known to KGCL tools without being declared.
-        curie = results.names.curie(iri)
-        is_obo = iri == OBO + curie.replace(":", "_", 1)
-        return curie if is_obo else bracketed(iri)
 
-    def edge(instance: str, iri: str) -> str:
-        relation = results.by_iri[iri].relation if iri in results.by_iri else None
-        return f"edge {term(instance)} {term(relation) if relation else default} {term(iri)}"
-
-    commands = []
-    for suspect in suspects:
-        if suspect.kind == "missing":
-            commands.append(f"create {edge(suspect.instance, suspect.class_)}")
-        else:
-            commands.append(f"delete {edge(suspect.instance, suspect.class_)}")
-            if suspect.better_class:
-                commands.append(f"create {edge(suspect.instance, suspect.better_class)}")
-    return list(dict.fromkeys(commands))
+def kgcl_text(changes: Iterable[Change], results: Results) -> str:
+    names, blocks, written = results.names, [], set()
+    for comments, removed, added in changes:
+        edits = (("delete", removed), ("create", added))
+        commands = [f"{verb} edge {' '.join(map(names.curie, e))}" for verb, e in edits if e]
+        if fresh := [command for command in commands if command not in written]:
+            written.update(fresh)
+            blocks.append("".join(f"{line}\n" for line in (*(f"# {c}" for c in comments), *fresh)))
+    return "".join(blocks)

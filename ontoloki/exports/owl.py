@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from ontoloki.base.vocabulary import OWL, Literal
-from ontoloki.exports.axioms import TOLERANCE, Axiom, axioms_of, has_rule
+from ontoloki.exports.axioms import Axiom, has_rule
+from ontoloki.exports.selection import Selection
 from ontoloki.exports.terms import Terms, quoted, statement
 from ontoloki.expressions.model import (
     And,
@@ -26,23 +27,34 @@ from ontoloki.expressions.model import (
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult
 
-_ANNOTATIONS = ("rule", "verdict", "score", "support", "precision", "recall", "closedWorld")
+_ANNOTATIONS = (
+    "rule",
+    "verdict",
+    "score",
+    "support",
+    "precision",
+    "recall",
+    "confidence",
+    "closedWorld",
+)
 
 
-def rules_turtle(
-    results: Results,
-    classes: Sequence[ClassResult] | None = None,
-    *,
-    tolerance: float = TOLERANCE,
-    all_rules: bool = False,
+def rules_turtle(results: Results) -> str:
+    """The export that `evaluate` writes unasked."""
+    selection = Selection(results)
+    return axioms_turtle(results, [(result, selection.about(result)) for result in results.classes])
+
+
+def axioms_turtle(
+    results: Results, by_class: Iterable[tuple[ClassResult, list[Axiom]]], all_rules: bool = False
 ) -> str:
-    """Axioms for the rules that are good enough, and an annotation for every pattern found."""
+    """The axioms, and an annotation for every pattern found."""
     writer = _Writer(results)
-    for result in results.classes if classes is None else classes:
+    for result, axioms in by_class:
         if has_rule(result, all_rules=all_rules):
             writer.describe(result)
-            for axiom in axioms_of(result, tolerance=tolerance, all_rules=all_rules):
-                writer.claim(axiom)
+        for axiom in axioms:
+            writer.claim(axiom)
     return writer.document()
 
 
@@ -62,6 +74,7 @@ class _Writer:
         self._described: dict[Expression, str] = {}
         self._tested: set[str] = set()
         self._annotated: set[str] = set()
+        self._annotation_classes = {result.iri for result in results.classes if result.relation}
 
     def describe(self, result: ClassResult) -> None:
         lines = [
@@ -86,10 +99,15 @@ class _Writer:
             f"owl:annotatedProperty {relation}",
             f"owl:annotatedTarget {right}",
             f"rdfs:comment {quoted(axiom.comment)}",
-            f"ontoloki:support {axiom.support}",
-            f"ontoloki:precision {axiom.precision:.4f}",
-            f"ontoloki:recall {axiom.recall:.4f}",
         ]
+        if axiom.confidence is None:
+            lines += [
+                f"ontoloki:support {axiom.support}",
+                f"ontoloki:precision {axiom.precision:.4f}",
+                f"ontoloki:recall {axiom.recall:.4f}",
+            ]
+        else:
+            lines.append(f"ontoloki:confidence {axiom.confidence:.4f}")
         if axiom.closed_world:
             lines.append("ontoloki:closedWorld true")
         self._blocks.append(f"{left} {relation} {right} .\n" + statement("[]", lines))
@@ -132,7 +150,13 @@ class _Writer:
             if iri not in below:
                 below |= results.branch(iri)
         links = ((iri, parent) for iri in sorted(below) for parent in results.parents.get(iri, ()))
-        return self._subclass_links(link for link in links if link[1] in below)
+        # A link that members pass along is no subclass link if it is part_of.
+        is_a = (
+            link
+            for link in links
+            if link[0] not in self._annotation_classes or link[1] in results.stated_parents(link[0])
+        )
+        return self._subclass_links(link for link in is_a if link[1] in below)
 
     def _subclass_links(self, links: Iterable[tuple[str, str]]) -> list[str]:
         return [

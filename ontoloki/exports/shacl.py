@@ -3,9 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from textwrap import indent
 
-from ontoloki.base.vocabulary import STRING, XSD, Literal
+from ontoloki.base.vocabulary import STRING, Literal
 from ontoloki.exports.axioms import Axiom, context_of
-from ontoloki.exports.graph_terms import BUILT_IN, UNORDERED, Chain, GraphTerms, Link
+from ontoloki.exports.graph_terms import (
+    BUILT_IN,
+    UNORDERED,
+    Chain,
+    GraphTerms,
+    Link,
+    truth_spellings,
+)
 from ontoloki.exports.terms import Terms, quoted, statement
 from ontoloki.expressions.membership import membership
 from ontoloki.expressions.model import (
@@ -27,6 +34,8 @@ from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult
 
 _INSTANCE = "ontoloki:Instance"
+# A learned rule has exceptions, so to break it is no violation.
+_REPORTING = ("a sh:NodeShape", "sh:severity sh:Warning")
 
 
 def rules_shacl(
@@ -87,9 +96,7 @@ class _Writer:
         if directions - {"sufficient"}:
             message = f"A member of {name} that does not fit its rule: {result.rule}"
             lines = [self._targets(target), f"sh:message {quoted(message)}", f"sh:node {rule}"]
-            yield statement(
-                self.term(shape_iri(result.iri, "doubtful")), ["a sh:NodeShape", *lines]
-            )
+            yield statement(self.term(shape_iri(result.iri, "doubtful")), [*_REPORTING, *lines])
         if directions - {"necessary"}:
             enough = any_of(axiom.left for axiom in axioms if axiom.direction == "sufficient")
             fits = rule if "equivalent" in directions else f"[ {self._within(context, enough)} ]"
@@ -99,7 +106,7 @@ class _Writer:
                 f"sh:message {quoted(message)}",
                 f"sh:or ( [ sh:not {fits} ] {self._shape(target)} )",
             ]
-            yield statement(self.term(shape_iri(result.iri, "missing")), ["a sh:NodeShape", *lines])
+            yield statement(self.term(shape_iri(result.iri, "missing")), [*_REPORTING, *lines])
 
     def _within(self, context: Expression, expression: Expression) -> str:
         constraint = self._constraint(expression)
@@ -155,8 +162,7 @@ class _Writer:
         meaning, spellings = meaning_of(literal), [self.term(literal)]
         if meaning.magnitude == meaning.magnitude:
             return f"sh:minInclusive {spellings[0]} ; sh:maxInclusive {spellings[0]}"
-        if literal.datatype == XSD + "boolean" and not meaning.ill_typed:
-            texts = ("true", "1") if literal.lexical.lower() in ("true", "1") else ("false", "0")
+        if texts := truth_spellings(literal):
             spellings = [self.term(Literal(text, literal.datatype)) for text in texts]
         elif literal.datatype == STRING and not literal.language:
             # These are one term in RDF 1.1, but two to rdflib and so to pySHACL.

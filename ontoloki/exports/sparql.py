@@ -6,8 +6,16 @@ from textwrap import indent
 
 from ontoloki.base.vocabulary import XSD, Literal
 from ontoloki.exports.axioms import context_of
-from ontoloki.exports.graph_terms import BUILT_IN, UNORDERED, Chain, GraphTerms, Link
-from ontoloki.exports.terms import Terms
+from ontoloki.exports.graph_terms import (
+    BUILT_IN,
+    TIME_ZONE,
+    UNORDERED,
+    Chain,
+    GraphTerms,
+    Link,
+    truth_spellings,
+)
+from ontoloki.exports.terms import Terms, quoted
 from ontoloki.expressions.model import (
     EVERYTHING,
     And,
@@ -28,7 +36,7 @@ _NUMBERS = {XSD + name for name in ("integer", "decimal", "double", "float")}
 
 def rules_sparql(results: Results, classes: Sequence[ClassResult]) -> str:
     writer = _Writer(results)
-    body = _union(list(map(writer.group, classes))) if classes else "FILTER (false)"
+    body = _union(list(map(writer.group, classes))) if classes else "FILTER (1 = 0)"
     prefixes = writer.term.declarations("rdfs", form="PREFIX {}: {}")
     query = f"SELECT DISTINCT ?instance ?class WHERE {{\n{indent(body, '  ')}\n}}"
     return "\n".join([*prefixes, "", query, "ORDER BY ?class ?instance", ""])
@@ -46,13 +54,19 @@ class _Writer:
         self._graph = GraphTerms(results, "SPARQL")
         self._numbers = count(1)
         self.term = Terms(results.names)
+        self._typed, self._below = (
+            self._either(map(Link, properties))
+            for properties in (self._graph.types, self._graph.subclasses)
+        )
 
     def group(self, result: ClassResult) -> str:
         self._numbers = count(1)
         context = context_of(result)
         lines = [f"# {' '.join(f'{result.label}: {result.rule}'.split())}".replace("\\", "")]
         if context == EVERYTHING:
-            lines.append(f'?instance a ?type . FILTER (!REGEX(STR(?type), "{BUILT_IN}"))')
+            lines.append(
+                f'?instance {self._typed} ?type . FILTER (!REGEX(STR(?type), "{BUILT_IN}"))'
+            )
         lines += self._patterns("?instance", context)
         lines += self._filtered("?instance", result.tree or EVERYTHING)
         return "\n".join([*lines, f"BIND ({self.term(result.iri)} AS ?class)"])
@@ -88,16 +102,17 @@ class _Writer:
         """Lines that have a solution for each subject that satisfies it."""
         match expression:
             case Named(iri) if expression != EVERYTHING:
-                return self._reaching(subject, "a/rdfs:subClassOf*", self._graph.spellings(iri))
+                path = f"{self._typed}/{self._below}*"
+                return self._reaching(subject, path, self._graph.spellings(iri))
             case Some(property, Named(iri), False, 1) if self._graph.annotates(property, iri):
                 return self._reaching(subject, f"{self.term(property)}/a?", self._graph.below(iri))
             case Some(property, filler, inverse, 1):
                 return self._step(subject, property, inverse, self._variable("v"), filler)
             case Value(property, str(individual), inverse):
                 return [f"{subject} {self._path(property, inverse)} {self.term(individual)} ."]
-            case Value(property, literal):
+            case Value(property, Literal() as literal):
                 value = self._variable("v")
-                test = f"{value} = {self.term(literal)}"
+                test = self._equal_to(value, literal)
                 return [f"{subject} {self._path(property)} {value} . FILTER ({test})"]
             case Range(property):
                 value = self._variable("v")
@@ -122,6 +137,13 @@ class _Writer:
         variable, listed = self._variable("c"), ", ".join(map(self.term, classes))
         return [f"{subject} {path} {variable} . FILTER ({variable} IN ({listed}))"]
 
+    def _equal_to(self, value: str, literal: Literal) -> str:
+        if not (spellings := truth_spellings(literal)):
+            return f"{value} = {self.term(literal)}"
+        # To SPARQL `TRUE` is no boolean at all, though spreadsheets write it so.
+        texts = ", ".join(map(quoted, spellings))
+        return f"DATATYPE({value}) = {self.term(literal.datatype)} && STR({value}) IN ({texts})"
+
     def _within(self, value: str, restriction: Range) -> str:
         datatype = restriction.datatype
         if datatype == ANY_LITERAL:
@@ -132,7 +154,13 @@ class _Writer:
             if datatype in _NUMBERS
             else f"DATATYPE({value}) = {self.term(datatype)}"
         ]
-        for sign, bound in ((">=", restriction.low), ("<=", restriction.high)):
+        low, high = restriction.low, restriction.high
+        if datatype == XSD + "dateTime":
+            # A time with no zone counts as UTC. SPARQL would leave its order undefined.
+            in_utc = f'{self.term(datatype)}(CONCAT(STR({value}), "Z"))'
+            value = f'IF(TZ({value}) = "", {in_utc}, {value})'
+            low, high = (at and (at if TIME_ZONE.search(at) else at + "Z") for at in (low, high))
+        for sign, bound in ((">=", low), ("<=", high)):
             if bound is not None and is_text:
                 text = bound.removesuffix("Z")
                 tests.append(

@@ -43,7 +43,7 @@ def finding(rule: str, iri: str | None, value: str, names: Names, property: str 
 
 def findings_of(results: Results) -> list[Finding]:
     """Every finding that needs no baseline and no threshold. None is an ERROR."""
-    sources = (_suspects, _caveats, _definable, _patternless, _skipped)
+    sources = (_logical, _suspects, _caveats, _definable, _patternless, _skipped)
     return in_report_order(found for source in sources for found in source(results))
 
 
@@ -57,6 +57,19 @@ def findings_tsv(findings: Iterable[Finding]) -> str:
         ("Level", "Rule Name", "Subject", "Property", "Value"),
         ((f.level.value, f.rule, f.subject, f.property, f.value) for f in findings),
     )
+
+
+def _logical(results: Results) -> Iterator[Finding]:
+    names = results.names
+    for empty in results.unsatisfiable:
+        value = "is unsatisfiable" + (f": {'; '.join(empty.why)}" if empty.why else "")
+        if empty.through:
+            value += f", since {names.describe(empty.through)} is"
+        yield finding("unsatisfiable_class", empty.class_, value, names)
+    for group in (group for group in results.equivalent if not group.stated):
+        first, *others = group.classes
+        value = f"is the same class as {', '.join(map(names.describe, others))}"
+        yield finding("classes_merged", first, f"{value}, by a cycle or by definitions", names)
 
 
 def _suspects(results: Results) -> Iterator[Finding]:

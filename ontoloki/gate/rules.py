@@ -42,6 +42,8 @@ RULES = {
     "decided_by_one_property": Rule(Level.WARN, "One property decides it"),
     "inferred_from_features": Rule(Level.WARN, "The rule may be circular"),
     "definition_differs": Rule(Level.WARN, "Differs from its definition"),
+    "unsatisfiable_class": Rule(Level.WARN, "Can have no instance"),
+    "classes_merged": Rule(Level.WARN, "The same class as another"),
     "missing_link": Rule(Level.WARN, "May lack a subclass link"),
     "proposed_definition": Rule(Level.INFO, "Could be defined"),
     "members_from_definition": Rule(Level.INFO, "Members follow from its definition"),

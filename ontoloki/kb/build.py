@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from ontoloki.base.names import Names
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import LoadSettings
+from ontoloki.base.vocabulary import SKOS, SUBCLASS_OF
 from ontoloki.base.wording import counted
 from ontoloki.kb.annotations import Kept, filter_annotations, usual_relations
 from ontoloki.kb.assertions import unfold_assertions
@@ -31,6 +32,8 @@ from ontoloki.kb.subclasses import are_incidental, disjoint_classes, read_restri
 from ontoloki.kb.taxonomy import Taxonomy, ancestors_of
 from ontoloki.read.statements import Annotations, Statements
 
+_BROADER = SKOS + "broader"
+
 
 def build_knowledge_base(statements: Statements, settings: LoadSettings) -> KnowledgeBase:
     graph = Graph(statements)
@@ -39,12 +42,16 @@ def build_knowledge_base(statements: Statements, settings: LoadSettings) -> Know
     inferred = (
         infer(graph, read_properties(graph, reader), notices.names) if settings.reason else []
     )
-    graph.add(unfold_assertions(graph, reader, notices))
-    stated = _interpret(graph, reader, statements, settings, notices.copy())
-    if not settings.reason:
-        return stated
-    graph.add(inferred)
-    return _with_gains(_interpret(graph, reader, statements, settings, notices), stated)
+    graph.add(unfolded := unfold_assertions(graph, reader, notices))
+    restated = dict(statements.restated)
+    if SUBCLASS_OF not in graph.predicates and len(graph.pairs(_BROADER, SKOS + "narrower")[0]):
+        restated[_BROADER] = SUBCLASS_OF
+    kb = _interpret(graph, reader, statements, settings, notices.copy())
+    if settings.reason:
+        graph.add(inferred)
+        kb = _with_gains(_interpret(graph, reader, statements, settings, notices), kb)
+    by_restriction = filter(kb.properties.is_feature, {property for _, property, _ in unfolded})
+    return replace(kb, restated=restated, by_restriction=tuple(sorted(by_restriction)))
 
 
 def _interpret(

@@ -88,6 +88,7 @@ class _Draft:
         found, rows = self.statements, self._rows(property)
         if not len(rows):
             return
+        found.restated[property] = meaning
         found.predicates[rows] = self._number(meaning)
         values = distinct(found.objects[rows])
         classes, labels = values.copy(), []

@@ -86,6 +86,10 @@ class KnowledgeBase:
     """Knows the whole ontology, even once the taxonomy is cut to a slim."""
     equivalent: Mapping[tuple[str, ...], bool] = field(default_factory=dict)
     """Each group of names for one class, and whether they are stated to be equivalent."""
+    restated: Mapping[str, str] = field(default_factory=dict)
+    """The properties that the input has for standard ones, such as rdf:type."""
+    by_restriction: tuple[str, ...] = ()
+    """The properties of which an individual has a value by being typed with a restriction."""
     unsatisfiable: tuple[int, ...] = ()
     """The classes that can have no instance. They keep their stated place."""
     borrowed: frozenset[str] = frozenset()

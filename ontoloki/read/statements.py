@@ -1,6 +1,6 @@
 """What the readers hand on: triples as integer arrays, and annotations beside them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,3 +51,5 @@ class Statements:
     """The triples in which each ontology or graph declares its classes and individuals."""
     imported: tuple[slice, ...] = ()
     """The triples of the files that were not given, but imported."""
+    restated: dict[str, str] = field(default_factory=dict)
+    """The properties that the input has for standard ones, which have taken their place here."""

@@ -7,10 +7,12 @@ from ontoloki.base.errors import InputError
 from ontoloki.reasoning import rules
 from ontoloki.reasoning.roles import RoleTables
 from ontoloki.reasoning.rules import BY_Y, DONE, IS_FULL, LABEL, SEEDED, SIZE, Table, X, Y
+from ontoloki.reasoning.uncompiled import is_compiled, uncompiled
 
 MAX_FACTS = 2**26
 """That many take 2 GB."""
 _FACTS_A_SEED = 8
+_FEW_STEPS = 50_000
 
 
 class TooManyFactsError(InputError):
@@ -29,7 +31,7 @@ class Facts:
     """Always closed under the rules, unless `add` has raised."""
 
     def __init__(self, roles: RoleTables) -> None:
-        self._roles = roles
+        self._roles, self._steps = roles, 0
         self._log = np.zeros((1, rules.COLUMNS), dtype=np.int32)
         self._slots = np.zeros(2, dtype=np.int32)
         self.heads = np.zeros((0, rules.HEADS), dtype=np.int32)
@@ -47,14 +49,14 @@ class Facts:
         tally = self._tally
         tally[SEEDED] = tally[IS_FULL] = 0
         while True:
-            rules.saturate(self._log, self._slots, self.heads, tally, seeds, self._roles)
+            self._run("saturate", len(seeds), self.heads, tally, seeds, self._roles)
             if not tally[IS_FULL]:
                 return
             self._enlarge(_FACTS_A_SEED * len(seeds))
             tally[IS_FULL] = 0
 
     def forget(self, size: int) -> None:
-        rules.forget(self._log, self._slots, self.heads, self._tally, size)
+        self._run("forget", len(self) - size, self.heads, self._tally, size)
 
     def since(self, size: int) -> Table:
         return self._log[size : len(self)]
@@ -63,7 +65,7 @@ class Facts:
         """The place of each of these facts in the log, or 0."""
         wanted = fact_rows(label, x, y)
         found = np.zeros(len(wanted), dtype=np.int32)
-        rules.look_up(self._log, self._slots, wanted, found)
+        self._run("look_up", len(wanted), wanted, found)
         return found
 
     def above(self, concept: int) -> list[int]:
@@ -71,6 +73,16 @@ class Facts:
 
     def below(self, concept: int) -> list[int]:
         return self._listed(self.heads.item(concept, BY_Y), X, rules.NEXT_BY_Y)
+
+    def _run(self, name: str, steps: int, *arguments: object) -> None:
+        """Compiling takes seconds, in which Python would do a small ontology many times over."""
+        before = len(self)
+        self._steps += steps
+        if max(self._steps, len(self._log)) > _FEW_STEPS or is_compiled():
+            getattr(rules, name)(self._log, self._slots, *arguments)
+        else:
+            uncompiled(name, self._log, self._slots, *arguments)
+            self._steps += abs(len(self) - before)
 
     def _listed(self, fact: int, column: int, onward: int) -> list[int]:
         found, cell = [], self._log.item
@@ -86,4 +98,4 @@ class Facts:
         log = np.zeros((room, rules.COLUMNS), dtype=np.int32)
         log[:size] = self._log[:size]
         self._log, self._slots = log, np.zeros(2 * room, dtype=np.int32)
-        rules.look_up(log, self._slots, log[1:size], np.arange(1, size, dtype=np.int32))
+        self._run("look_up", size, log[1:size], np.arange(1, size, dtype=np.int32))

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ontoloki.exports.kgcl import commands_for
+from ontoloki.exports.changes import Changes
+from ontoloki.exports.kgcl import kgcl_refusal, kgcl_text
+from ontoloki.exports.sparql_update import update_refusal, update_text
 from ontoloki.report.wording import Claim
 from ontoloki.results.document import Results
-from ontoloki.results.records import Proposal
+from ontoloki.results.records import Proposal, Suspect
 
 EDIT_FORMATS = (
     {
@@ -16,6 +18,13 @@ EDIT_FORMATS = (
         "command": "runoak -i ONTOLOGY apply --changes-input edits.kgcl -o EDITED",
         "head": "",
         "joint": "",
+    },
+    {
+        "file": "edits.ru",
+        "what": "a SPARQL update",
+        "command": "robot query --input ONTOLOGY --update edits.ru --output EDITED",
+        "head": "",
+        "joint": ";\n",
     },
 )
 
@@ -30,13 +39,22 @@ class Edit(NamedTuple):
 class Edits:
     def __init__(self, results: Results) -> None:
         self._results = results
+        self._formats = (
+            (Changes(results, kgcl_refusal), kgcl_text),
+            (Changes(results, update_refusal), update_text),
+        )
 
     def of(self, claim: Claim) -> Edit | str:
         """The edit, or why there is none."""
         if isinstance(claim, Proposal):
             return "copy the axiom."
-        text, moved = (
-            "".join(f"{line}\n" for line in commands_for([suspect], self._results))
-            for suspect in (replace(claim, better_class=None), claim)
-        )
-        return Edit(0, text, claim.better_class and moved)
+        for format in range(len(self._formats)):
+            if text := self._text(replace(claim, better_class=None), format):
+                moved = claim.better_class and self._text(claim, format)
+                return Edit(format, text, moved if moved != text else None)
+        return "no edit would be both safe and possible to write."
+
+    def _text(self, suspect: Suspect, format: int) -> str | None:
+        changes, write = self._formats[format]
+        change = changes.of(suspect)
+        return change and write([change._replace(comments=[])], self._results)

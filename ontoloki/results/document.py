@@ -21,8 +21,9 @@ from ontoloki.results.records import (
     Proposal,
     Summary,
     Suspect,
+    Trial,
     Unsatisfiable,
-    Withheld,
+    Written,
 )
 
 if TYPE_CHECKING:
@@ -58,8 +59,9 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """The is_a links as written, for each class where they are not its `parents`."""
     unsatisfiable: tuple[Unsatisfiable, ...] = ()
     equivalent: tuple[Equivalence, ...] = ()
-    withheld: tuple[Withheld, ...] | None = None
-    """None if the reasoner has not tried what these results suggest."""
+    trials: tuple[Trial, ...] | None = None
+    """Those that showed harm or further links. None if no reasoner has tried anything."""
+    written: Written | None = None
     obsolete: dict[str, str | None]
     """Identifiers that no longer name a class of their own, each with its replacement."""
     implied_by: dict[str, tuple[tuple[str, bool], ...]] = {}
@@ -100,6 +102,15 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             for parent in parents:
                 children.setdefault(parent, []).append(child)
         return children
+
+    @cached_property
+    def former_names(self) -> dict[str, list[str]]:
+        """For each class that has any, the other identifiers that stand for it."""
+        former: dict[str, list[str]] = {}
+        for old, new in self.obsolete.items():
+            if new is not None:
+                former.setdefault(new, []).append(old)
+        return former
 
     def stated_parents(self, iri: str) -> tuple[str, ...]:
         return self.stated.get(iri, self.parents.get(iri, ()))

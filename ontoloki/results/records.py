@@ -213,12 +213,30 @@ class Equivalence(_Record, frozen=True, kw_only=True):
     """Whether equivalences between the names say so, rather than a cycle or their definitions."""
 
 
-class Withheld(_Record, frozen=True, kw_only=True):
-    """`left SubClassOf right`, which a rule or a suspect suggests, and no export may write."""
+class Trial(_Record, frozen=True, kw_only=True):
+    """What `left SubClassOf right` would do to the ontology. A rule or a suspect suggests it."""
 
     left: Expression
     right: Expression
-    harm: str
+    harm: str | None = None
+    """Reads on from "It would". No export writes such an axiom."""
+    entails: tuple[tuple[str, str], ...] = ()
+    """The other direct is_a links, as child and parent, that follow once it is added."""
+
+
+class Written(_Record, frozen=True, kw_only=True):
+    """How the input is written, as far as the tools that run an export can tell."""
+
+    types: tuple[str, ...] = ()
+    """The properties that it has for rdf:type."""
+    subclasses: tuple[str, ...] = ()
+    """Likewise for rdfs:subClassOf."""
+    by_restriction: tuple[str, ...] = ()
+    """The properties of which an individual has a value by being typed with a restriction."""
+    mixed_zones: tuple[str, ...] = ()
+    """The properties in rules that have times both with and without a zone."""
+    shared_names: tuple[str, ...] = ()
+    """The labels and local names in rules and proposals that more than one thing goes by."""
 
 
 class Pattern(_Record, frozen=True, kw_only=True):

@@ -34,7 +34,7 @@ def rule_result(iri, tree, context, *, counts=(20, 0, 0, 40), clauses=None, **fi
     return ClassResult(iri=iri, tree=tree, context=context, **(defaults | fields))
 
 
-def results_of(kb, *classes, suspects=()):
+def results_of(kb, *classes, suspects=(), **fields):
     iris = kb.taxonomy.iris
     parents = {}
     for child, parent in zip(*kb.taxonomy.parents.nonzero(), strict=True):
@@ -62,4 +62,5 @@ def results_of(kb, *classes, suspects=()):
         labels=dict(kb.names.labels),
         prefixes=dict(kb.names.prefixes),
         **role_fields(kb, [result.tree for result in classes if result.tree]),
+        **fields,
     )

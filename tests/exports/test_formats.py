@@ -13,7 +13,7 @@ from ontoloki.base.vocabulary import OBO, XSD, Literal
 from ontoloki.exports.axioms import axioms_of
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import And, Named, Not, Or, Range, Some, Value
-from ontoloki.results.records import Suspect, Verdict
+from ontoloki.results.records import Verdict
 from tests.exports.saved import results_of, rule_result
 from tests.features.worlds import EX
 
@@ -169,32 +169,13 @@ def test_a_template_keeps_to_el(kb):
         text = ontoloki.export(results, "robot", **options).text
         return list(csv.reader(io.StringIO(text), delimiter="\t"))[1:]
 
-    definition = f"(Root and ('has part' some <{EX}Heart>))"
+    definition = "(Root and ('has part' some Heart))"
     assert [row[:2] for row in rows()] == [
         ["ID", "SC %"],
         ["GO:0000001", definition],
         [EX + "Partly", "(Root and (colour value red))"],
     ]
     assert [row[3] for row in rows(equivalences=True)] == ["EC %", definition, ""]
-
-
-def test_kgcl_moves_deletes_and_creates(kb):
-    go = OBO + "GO_0000001"
-    suspects = (
-        Suspect(instance=EX + "a", class_=TARGET, kind="doubtful", confidence=0.9, better_class=go),
-        Suspect(instance=EX + "b", class_=TARGET, kind="missing", confidence=0.8),
-        Suspect(instance="_:b1", class_=TARGET, kind="missing", confidence=0.8),
-        Suspect(instance=EX + "c", class_=TARGET, kind="missing", confidence=0.2),
-    )
-
-    exported = ontoloki.export(results_of(kb, suspects=suspects), "kgcl")
-
-    assert exported.text.splitlines() == [
-        f"delete edge <{EX}a> rdf:type <{TARGET}>",
-        f"create edge <{EX}a> rdf:type GO:0000001",
-        f"create edge <{EX}b> rdf:type <{TARGET}>",
-    ]
-    assert [notice.count for notice in exported.notices] == [1, 1]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,45 @@
+"""Suspects as a SPARQL 1.1 Update request, with one operation for each change."""
+
+from collections.abc import Iterable, Iterator
+
+from ontoloki.base.names import LOCAL
+from ontoloki.base.vocabulary import SKOS, SUBCLASS_OF, TYPE
+from ontoloki.exports.changes import Change, Edge
+from ontoloki.exports.terms import Terms
+from ontoloki.results.document import Results
+
+
+def update_refusal(results: Results, edge: Edge) -> str | None:
+    if edge.subject.startswith("_:"):
+        return "suspects that are blank nodes, which an update cannot name"
+    if results.written and edge.property in results.written.types and edge.object.startswith(LOCAL):
+        return "suspects in classes that the graph gives as text"
+    return None
+
+
+def update_text(changes: Iterable[Change], results: Results) -> str:
+    term, operations = Terms(results.names), []
+
+    def data(verb: str, edges: Iterable[Edge]) -> str:
+        return f"{verb} DATA {{ {' '.join(' '.join(map(term, edge)) + ' .' for edge in edges)} }}"
+
+    for comments, removed, added in changes:
+        steps = [data("DELETE", _spellings(removed, results))] if removed else []
+        steps += [data("INSERT", [added])] if added else []
+        operations.append("".join(f"# {line}\n" for line in comments) + " ;\n".join(steps))
+    prefixes = "\n".join(term.declarations(form="PREFIX {}: {}"))
+    return "\n\n".join(filter(None, (prefixes, " ;\n\n".join(operations)))) + "\n"
+
+
+def _spellings(edge: Edge, results: Results) -> Iterator[Edge]:
+    """Each triple by which the graph may be saying it."""
+    properties = [edge.property]
+    if written := results.written:
+        for others, usual in ((written.types, TYPE), (written.subclasses, SUBCLASS_OF)):
+            if edge.property in others:
+                properties = [*others, usual]
+    for property in properties:
+        for iri in (edge.object, *results.former_names.get(edge.object, ())):
+            yield Edge(edge.subject, property, iri)
+            if property == SKOS + "broader":
+                yield Edge(iri, SKOS + "narrower", edge.subject)
