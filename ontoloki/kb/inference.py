@@ -53,8 +53,8 @@ def redundant_links(taxonomy: Taxonomy, reasoner: Reasoner) -> csr_array:
     children, parents = children[is_end[parents]], parents[is_end[parents]]
     if not len(children):
         return tidy(indirect)
-    positions = reasoner.positions(taxonomy.iris)
     try:
+        positions = reasoner.positions(taxonomy.iris)
         found = reasoner.are_redundant(positions[children], positions[parents])
     except TooManyFactsError:
         found = np.ones(len(children), dtype=bool)
