@@ -4,15 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ontoloki.gate.config import Exemption, Threshold
 from ontoloki.gate.findings import Finding, findings_of, in_report_order
 from ontoloki.gate.policy import Exemptions, resolved, shortfalls
 from ontoloki.gate.regressions import regressions
 from ontoloki.gate.rules import RULES, Level
-from ontoloki.releases.changes import compare
+from ontoloki.releases.changes import Diff, compare
 from ontoloki.releases.comparable import require_comparable
+from ontoloki.releases.method import have_same_inputs
 from ontoloki.results.document import Results
 
 
@@ -59,11 +60,14 @@ def judge(
     old: set[object] = set()
     if baseline:
         require_comparable(baseline, results, "the baseline", "the new results")
-        candidates += regressions(compare(baseline, results))
+        diff = compare(baseline, results)
+        if baseline.method != results.method:
+            old.update(map(_identity, _of_unedited(findings_of(results), diff)))
+        candidates += regressions(diff)
         # A threshold on a class that the baseline lacked was not missed there.
         known = {None, *baseline.by_iri, *baseline.children}
         earlier = [found for found in shortfalls(baseline, thresholds) if found.class_ in known]
-        old = set(map(_identity, [*findings_of(baseline), *earlier]))
+        old.update(map(_identity, [*findings_of(baseline), *earlier]))
         old.update((f"{s.kind}_member", s.class_, s.instance) for s in baseline.suspects)
 
     exemptions = Exemptions(exceptions, [results, baseline] if baseline else [results])
@@ -86,6 +90,20 @@ def judge(
         findings=tuple(in_report_order(_at_level(f, levels[f.rule]) for f in counted)),
         excused=tuple(excused),
     )
+
+
+def _of_unedited(findings: Sequence[Finding], diff: Diff) -> list[Finding]:
+    """Those about nothing that changed, which are new only by the method that found them."""
+    if have_same_inputs(diff.old, diff.new):
+        return list(findings)
+    edited = {change.iri for change in diff.changes if change.turnover.total or not change.before}
+    moved = {one for change in diff.changes for side in astuple(change.turnover) for one in side}
+    return [
+        found
+        for found in findings
+        if found.class_
+        and (found.instance not in moved if found.instance else found.class_ not in edited)
+    ]
 
 
 def _at_level(found: Finding, level: Level) -> Finding:

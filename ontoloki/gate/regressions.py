@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ontoloki.base.wording import counted
 from ontoloki.gate.findings import Finding, finding
 from ontoloki.releases.changes import Change, ClassChange, Diff
 from ontoloki.releases.explain import reasons, scores
@@ -17,6 +18,11 @@ _KINDS = (
 
 
 def regressions(diff: Diff) -> Iterator[Finding]:
+    if diff.old.method != diff.new.method:
+        value = "the baseline was scored by another method; store these results in its place"
+        if apart := diff.of_kind(Change.OTHER_METHOD):
+            value += f". Until then {counted(len(apart), 'class')} cannot be compared"
+        yield finding("method_changed", None, value, diff.new.names)
     if diff.shift is not None and diff.shift < 0:
         value = f"the classes scored in both fell by {-diff.shift:.2f} on average"
         yield finding("ontology_score_dropped", None, value, diff.new.names, "score")

@@ -51,6 +51,7 @@ RULES = {
     "confusable_siblings": Rule(Level.INFO, "Hard to tell from a sibling"),
     "no_pattern": Rule(Level.INFO, "No pattern found"),
     "suspects_unlisted": Rule(Level.INFO, "Further, unlikely suspects"),
+    "method_changed": Rule(Level.INFO, "The baseline is of an earlier method"),
     "input_skipped": Rule(Level.INFO, "Input left out"),
     "unused_exception": Rule(Level.INFO, "Exception no longer needed"),
 }

@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from ontoloki.expressions.model import canonical
+from ontoloki.releases.method import remeasured
 from ontoloki.releases.misplaced import misplaced
 from ontoloki.releases.noise import beyond_noise, mean_shift, score_change
 from ontoloki.releases.turnover import Turnover, turnovers
@@ -20,6 +21,7 @@ class Change(StrEnum):
     WORSE = "worse"
     BETTER = "better"
     OTHER_CONTEXT = "scored against other neighbours"
+    OTHER_METHOD = "scored by another method"
     NO_LONGER_SCORED = "no longer scored"
     NEWLY_SCORED = "newly scored"
     OUT_OF_SCOPE = "no longer in scope"
@@ -80,10 +82,13 @@ class Diff(Struct, frozen=True, kw_only=True):
 
 def compare(old: Results, new: Results) -> Diff:
     moves = turnovers(old, new)
+    incomparable = remeasured(old, new, moves)
     pairs = [
         (before, after)
         for before in old.scored
-        if (after := new.by_iri.get(before.iri)) and after.score is not None
+        if (after := new.by_iri.get(before.iri))
+        and after.score is not None
+        and before.iri not in incomparable
     ]
     real, misfits = beyond_noise(pairs, moves), misplaced(old, new, moves)
     newcomers = {iri: moves[iri] for iri in new.by_iri if iri in moves and iri not in old.by_iri}
@@ -91,11 +96,13 @@ def compare(old: Results, new: Results) -> Diff:
     for iri in sorted(old.by_iri.keys() | new.by_iri.keys()):
         before, after = old.by_iri.get(iri), new.by_iri.get(iri)
         turnover, successor = moves.get(iri, Turnover()), None
-        if after is None:
+        if iri in incomparable and before and before.score not in (None, after and after.score):
+            kind = Change.OTHER_METHOD
+        elif after is None:
             kind, successor = _fate(iri, new, turnover, newcomers)
         elif before is None:
             kind = Change.ADDED
-        elif iri in misfits:
+        elif iri in misfits and iri not in incomparable:
             kind = Change.WORSE
         else:
             kind = _movement(before, after, iri in real)
@@ -106,7 +113,7 @@ def compare(old: Results, new: Results) -> Diff:
             after=after,
             turnover=turnover,
             successor=successor,
-            misplaced=misfits.get(iri, ()),
+            misplaced=misfits.get(iri, ()) if kind is Change.WORSE else (),
         )
         quiet = kind is Change.WITHIN_NOISE and not (turnover.total or change.score_change)
         if not quiet or change.rule_changed:

@@ -145,7 +145,9 @@ def _cautions(diff: Diff) -> Iterator[str]:
         for notice in _skipped(one):
             if notice.message not in common:
                 yield f"Only in the {age} release. {notice}."
-    if old.ontoloki_version != new.ontoloki_version:
+    if old.method != new.method:
+        yield "The method of scoring changed between them. Classes that it bears on are set apart."
+    elif old.ontoloki_version != new.ontoloki_version:
         yield f"They were scored by ontoloki {old.ontoloki_version} and {new.ontoloki_version}."
 
 
