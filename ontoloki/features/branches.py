@@ -4,7 +4,7 @@ A restriction that one class hands down to fifty is one observation. So a *branc
 member that states anything, its *head*, with those below it; and a member keeps only what it has
 from within its branch. A member below two heads joins one of them.
 
-With too few branches to cross-validate, the largest is split: its head stands alone and hands
+With two branches, too few to cross-validate, the larger is split: its head stands alone and hands
 nothing down, as the target does not.
 """
 
@@ -43,7 +43,8 @@ def branches_of(taxonomy: Taxonomy, own: csr_array, target: int, members: Number
     hands_down = states.copy()
     heads = whole = _heads(lower, upper, hands_down)
     while np.count_nonzero(is_head := heads == np.arange(len(members))) < LEAST_BRANCHES:
-        if not len(staters_below := heads[states & ~is_head]):
+        staters_below = heads[states & ~is_head]
+        if not len(staters_below) or np.count_nonzero(is_head) == 1:
             break
         hands_down[np.bincount(staters_below).argmax()] = False
         heads = _heads(lower, upper, hands_down)
