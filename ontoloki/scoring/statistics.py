@@ -39,14 +39,17 @@ def kappa_interval(counts: Confusion, observations: Confusion | None = None) -> 
     trials = observations or counts
     recall, false_rate = counts.recall, counts.others_matched / counts.others
     score = kappa(counts)
-    # A strong rule is the same in every fold, so its predictions are independent after all.
-    effect = _DESIGN_EFFECT - (_DESIGN_EFFECT - 1) * max(score, 0) ** 2
+    # A strong rule is the same in every fold, so its predictions are independent after all. Its
+    # two kinds of error may not be: where members were swapped, each miss is a false match too.
+    strength = max(score, 0) ** 2
+    effect = _DESIGN_EFFECT - (_DESIGN_EFFECT - 1) * strength
     recalls = _wilson(recall, trials.members / effect)
     false_rates = _wilson(false_rate, trials.others / effect)
     below, above = (
-        math.hypot(
+        _combined(
             _kappa_at(other_recall, false_rate, counts) - score,
             _kappa_at(recall, other_false_rate, counts) - score,
+            correlation=strength,
         )
         for other_recall, other_false_rate in zip(recalls, reversed(false_rates), strict=True)
     )
@@ -92,6 +95,10 @@ def _kappa_at(recall: float, false_rate: float, counts: Confusion) -> float:
     share = counts.members / (counts.members + counts.others)
     matched = share * recall + (1 - share) * false_rate
     return 2 * share * (1 - share) * (recall - false_rate) / (share + matched * (1 - 2 * share))
+
+
+def _combined(one: float, other: float, *, correlation: float) -> float:
+    return math.sqrt(one**2 + other**2 + 2 * correlation * abs(one * other))
 
 
 def _wilson(rate: float, trials: float) -> tuple[float, float]:

@@ -69,3 +69,11 @@ def test_no_significant_class_is_said_to_have_no_pattern(score, significant):
 
     assert not (significant and verdict is Verdict.NO_PATTERN)
     assert (verdict is Verdict.TOO_WEAK) == (significant and not verdict.has_pattern)
+
+
+@pytest.mark.parametrize("members", [10, 20, 50, 100])
+def test_the_interval_covers_a_rare_class_whose_members_were_swapped(members):
+    swapped = np.random.default_rng(0).binomial(members, 0.1, 2000).tolist()
+    intervals = [statistics.kappa_interval(confusion(members - n, n, n, 10**6)) for n in swapped]
+
+    assert np.mean([low <= 0.9 <= high for low, high in intervals]) >= 0.93
