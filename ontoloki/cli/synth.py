@@ -2,12 +2,12 @@
 
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from ontoloki.cli.options import PATH, ChoiceList, given
-from ontoloki.synthetic.recipe import RULE_KINDS
+from ontoloki.synthetic.recipe import RULE_KINDS, DependenceKind
 
 
 @click.command()
@@ -29,6 +29,12 @@ from ontoloki.synthetic.recipe import RULE_KINDS
 @click.option("--noise-features", type=int, help="Irrelevant facts an instance.  [default: 5]")
 @click.option("--missing", type=float, metavar="SHARE", help="Facts to leave out.")
 @click.option("--scrambled", type=float, metavar="SHARE", help="Assignments to deal out again.")
+@click.option(
+    "--dependence",
+    type=click.Choice(get_args(DependenceKind), False),
+    help="Make rows depend on each other.  [default: none]",
+)
+@click.option("--group-size", type=int, help="Rows that depend on each other.  [default: 5]")
 @click.option("--seed", type=int, help="Fixes the rules and the instances.  [default: 0]")
 @click.option("--draw", type=int, help="Another number gives other instances of the same rules.")
 def command(out: Path, **options: Any) -> None:

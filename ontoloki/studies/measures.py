@@ -1,6 +1,6 @@
 """Compare results with the answer key."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from statistics import fmean
 from typing import SupportsFloat
 
@@ -13,9 +13,9 @@ from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.results.document import Results
-from ontoloki.scoring.folds import confusion_of
+from ontoloki.results.records import Confusion
 from ontoloki.scoring.statistics import kappa
-from ontoloki.synthetic.control import PlantedRule
+from ontoloki.synthetic.control import Control
 
 Measures = dict[str, float | None]
 
@@ -58,16 +58,15 @@ def detection(
     return {"planted": planted, **shares}
 
 
-def recovery(
-    rules: Sequence[PlantedRule], results: Results, fresh: KnowledgeBase, spoiled: KnowledgeBase
-) -> Measures:
-    """Try the learned rules on fresh instances, as they truly are and as spoiled as the old.
+def recovery(control: Control, results: Results, fresh: KnowledgeBase, share: float) -> Measures:
+    """Try the learned rules on fresh instances, as they truly are and with this share scrambled.
 
     A class that was not scored counts as not recovered, and is left out of the other measures.
     """
     holds, count = Extensions(fresh).of, fresh.instance_count
+    membership = _Memberships(fresh, control.classes[0]).chance
     exact, true_scores, covered = 0, [], []
-    for planted in rules:
+    for planted in control.rules:
         result = results.by_iri[planted.iri]
         if result.tree is None or result.interval is None:
             continue
@@ -75,20 +74,55 @@ def recovery(
         matched = holds(result.tree)
         wanted = holds(all_of([Named(planted.parent), planted.tree]))
         exact += np.array_equal((matched & holds(context))[:count], wanted[:count])
-        true_scores.append(_score(fresh, matched, result.iri, result.context))
-        low, high = result.interval
-        covered.append(low <= _score(spoiled, matched, result.iri, result.context) <= high)
+        true, spoiled = (
+            _score(matched[:count], membership(result.iri, at), membership(result.context, at))
+            for at in (0, share)
+        )
+        true_scores.append(true)
+        # Subclasses are not drawn from the same population as the fresh individuals.
+        if results.summary.mode == "individuals":
+            covered.append(result.interval[0] <= spoiled <= result.interval[1])
     return {
-        "recovered": exact / len(rules),
+        "recovered": exact / len(control.rules),
         "fresh_score": fmean(true_scores) if true_scores else None,
         "interval_coverage": fmean(covered) if covered else None,
     }
 
 
-def _score(kb: KnowledgeBase, matched: NDArray[np.bool_], iri: str, context: str | None) -> float:
-    is_member = np.zeros(kb.instance_count, dtype=bool)
-    is_member[row_of(kb.members, kb.taxonomy.numbers[iri])] = True
-    rows = (
-        row_of(kb.members, kb.taxonomy.numbers[context]) if context else np.arange(len(is_member))
+class _Memberships:
+    """What scrambling makes of a class on average.
+
+    One scramble of a class of twenty is as uncertain as the score that it is to check, and an
+    interval that holds the truth 95 times in 100 holds such a second draw only 83 times.
+    """
+
+    def __init__(self, kb: KnowledgeBase, root: str) -> None:
+        self._kb, self._asserted = kb, kb.asserted.astype(np.int8)
+        self._scrambled = self._assignments(root)
+
+    def chance(self, iri: str | None, share: float) -> NDArray[np.float64]:
+        """For each instance, that it is a member afterwards. None stands for all instances."""
+        if iri is None:
+            return np.ones(self._kb.instance_count)
+        inside = self._assignments(iri)
+        lands = inside.sum() / self._scrambled.sum()
+        leaves, stays_out = share * (1 - lands), 1 - share * lands
+        return 1 - leaves**inside * stays_out ** (self._scrambled - inside)
+
+    def _assignments(self, iri: str) -> NDArray[np.int8]:
+        """For each instance, how many of its stated classes are this one or below it."""
+        taxonomy, is_below = self._kb.taxonomy, np.zeros(len(self._kb.taxonomy), np.int8)
+        is_below[row_of(taxonomy.descendants, taxonomy.numbers[iri])] = 1
+        return self._asserted @ is_below
+
+
+def _score(matched: NDArray[np.bool_], member: NDArray, in_context: NDArray) -> float:
+    """Kappa, from each instance's chance of being in the class and in its context."""
+    other = in_context - member
+    counts = Confusion(
+        members_matched=member[matched].sum(),
+        members_missed=member[~matched].sum(),
+        others_matched=other[matched].sum(),
+        others_rejected=other[~matched].sum(),
     )
-    return round(kappa(confusion_of(matched[rows], is_member[rows])), 4)
+    return round(float(kappa(counts)), 4)

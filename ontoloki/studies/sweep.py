@@ -16,8 +16,10 @@ from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.results.document import Results
+from ontoloki.results.records import Verdict
 from ontoloki.studies.measures import Measures, detection, recovery
 from ontoloki.synthetic.control import Control
+from ontoloki.synthetic.dependent import BATCH
 from ontoloki.synthetic.hierarchy import parents_of
 from ontoloki.synthetic.recipe import Recipe
 from ontoloki.synthetic.scramble import scramble
@@ -89,14 +91,19 @@ def sweep(design: Design, jobs: int) -> Iterator[Run]:
         if clean is None:
             control = Control(replace(_recipe(cell), seed=seed))
             settings = replace(settings, root=control.classes[0])
+            if control.recipe.dependence == "batches":
+                settings = replace(settings, group_by=BATCH)
             clean = control.knowledge_base()
             fresh = control.fresh(max(control.recipe.instances, _FRESH_INSTANCES)).knowledge_base()
         scope = classes_in_scope(clean, settings)
         if control:
             settings = replace(settings, classes=tuple(control.classes[1:]))
         for share in design.levels["scrambled"]:
-            spoiled = scramble(clean, share, seed, scope)[0]
-            fresh_spoiled = scramble(fresh, share, seed, scope)[0] if control else None
+            if control and control.recipe.dependence != "none":
+                # Rows that are one observation are scrambled as one.
+                spoiled = Control(replace(control.recipe, scrambled=share)).knowledge_base()
+            else:
+                spoiled = scramble(clean, share, seed, scope)[0]
             for learner, sampler in product(settings.learner, design.samplers):
                 run = cell | {"scrambled": share, "learner": learner, "negatives": sampler}
                 run["repeat"] = repeat + 1
@@ -111,8 +118,8 @@ def sweep(design: Design, jobs: int) -> Iterator[Run]:
                     continue
                 seconds = time.process_time() - start
                 run |= _scores(results)
-                if control and fresh_spoiled:
-                    run |= recovery(control.rules, results, fresh, fresh_spoiled)
+                if control:
+                    run |= recovery(control, results, fresh, share)
                 run |= detection(clean, spoiled, ((s.instance, s.class_) for s in results.suspects))
                 yield run | ({"cpu_seconds": seconds} if design.timed else {})
 
@@ -127,10 +134,12 @@ def _recipe(cell: Mapping[str, Any]) -> Recipe:
 
 
 def _scores(results: Results) -> Measures:
-    scored = results.scored
+    if not (scored := results.scored):
+        return {"classes_scored": 0}
     return {
         "classes_scored": len(scored),
         "score": results.summary.score,
+        "consistent": fmean(result.verdict is Verdict.CONSISTENT for result in scored),
         "significant": fmean(result.significant for result in scored),
         "p_below_005": fmean((result.p_value or 0) < 0.05 for result in scored),
         "conditions": median(result.conditions or 0 for result in scored),

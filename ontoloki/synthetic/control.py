@@ -6,6 +6,8 @@ of its children, or the complement of its siblings.
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from ontoloki.base.names import Names
-from ontoloki.base.settings import LoadSettings
+from ontoloki.base.settings import InstanceMode, LoadSettings
 from ontoloki.base.vocabulary import OWL, SUBCLASS_OF, TYPE, Literal
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Expression, Named, Value, all_of
@@ -22,6 +24,7 @@ from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of, reflexive_closure, relation
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.read.collector import Collector
+from ontoloki.synthetic.dependent import Original, dependent_triples, rows_of
 from ontoloki.synthetic.hierarchy import parents_of
 from ontoloki.synthetic.patterns import BASE, PATTERNS, PREFIX, TRAITS, Facts, Slot, Triple
 from ontoloki.synthetic.recipe import Recipe, RuleKind
@@ -103,13 +106,14 @@ class Control:
             instances, true, stated = self._assign(batch)
             for at in np.flatnonzero(true != stated).tolist():
                 name = BASE + self.instance_name.format(batch.start + instances[at])
-                yield Move(name, self.classes[true[at]], self.classes[stated[at]])
+                for row in rows_of(name, self.recipe):
+                    yield Move(row, self.classes[true[at]], self.classes[stated[at]])
 
     def fresh(self, instances: int | None = None) -> "Control":
-        """Other instances of the same classes, with nothing scrambled."""
-        recipe = self.recipe
+        """Other instances of the same classes, independent and with nothing scrambled."""
+        recipe = structs.replace(self.recipe, scrambled=0, dependence="none")
         size = instances or recipe.instances
-        return Control(structs.replace(recipe, instances=size, draw=recipe.draw + 1, scrambled=0))
+        return Control(structs.replace(recipe, instances=size, draw=recipe.draw + 1))
 
     @property
     def instance_name(self) -> str:
@@ -146,12 +150,37 @@ class Control:
             )
             yield Batch(batch, *pairs_of(table))
 
+    def dependent_triples(self) -> Iterator[Triple]:
+        """The instances and their facts, for a recipe whose rows depend on each other."""
+        rng, facts = self._rng(range(0), 3), self.facts
+
+        def noise() -> list[Value]:
+            return [facts[n] for n in rng.choice(self._noise, self.recipe.noise_features)]
+
+        name = (BASE + self.instance_name).format
+        originals = (
+            Original(name(batch.instances[holder]), [facts[fact] for _, fact in its])
+            for batch in self.batches()
+            for holder, its in groupby(zip(batch.holders, batch.facts, strict=True), itemgetter(0))
+        )
+        return dependent_triples(originals, self.recipe, noise)
+
     def knowledge_base(self) -> KnowledgeBase:
         """What loading the written control would give, without the file."""
         collector = Collector()
         collector.declare([(PREFIX, BASE)])
         for triple in self.ontology():
             collector.add(*triple)
+        if self.recipe.dependence == "none":
+            self._collect_instances(collector)
+        else:
+            for triple in self.dependent_triples():
+                collector.add(*triple)
+        has_individuals = self.recipe.dependence != "inheritance"
+        mode: InstanceMode = "individuals" if has_individuals else "subclasses"
+        return build_knowledge_base(collector.finish([]), LoadSettings(instances=mode))
+
+    def _collect_instances(self, collector: Collector) -> None:
         numbers, name = collector.numbers, (BASE + self.instance_name).format
         predicates = np.array([numbers[fact.property] for fact in self.facts], dtype=np.int32)
         values = np.array([numbers[fact.value] for fact in self.facts], dtype=np.int32)
@@ -161,7 +190,6 @@ class Control:
             triples = np.column_stack([terms[holders], predicates[facts], values[facts]])
             triples[inverse[facts]] = triples[inverse[facts], ::-1]
             collector.triples.frombytes(triples.tobytes())
-        return build_knowledge_base(collector.finish([]), LoadSettings(instances="individuals"))
 
     def _numbered(self, alternatives: Sequence[Facts]) -> NDArray[np.int32]:
         numbers = self._numbers

@@ -11,7 +11,7 @@ from ontoloki.base.files import StrPath, write_files
 from ontoloki.base.names import Names
 from ontoloki.base.vocabulary import OWL, RDFS, TYPE, XSD, Literal, Term
 from ontoloki.synthetic.control import Control
-from ontoloki.synthetic.patterns import BASE, PREFIX
+from ontoloki.synthetic.patterns import BASE, PREFIX, Triple
 from ontoloki.synthetic.scramble import Move
 
 _PREFIXES = {PREFIX: BASE, "owl": OWL, "rdfs": RDFS, "xsd": XSD}
@@ -32,7 +32,10 @@ def write_control(control: Control, folder: StrPath) -> None:
 def turtle(control: Control) -> Iterator[str]:
     """The knowledge base in pieces, one triple a line."""
     yield from (f"@prefix {prefix}: <{stem}> .\n" for prefix, stem in _PREFIXES.items())
-    yield from (" ".join(map(_written, triple)) + " .\n" for triple in control.ontology())
+    yield from map(_line, control.ontology())
+    if control.recipe.dependence != "none":
+        yield from map(_line, control.dependent_triples())
+        return
     around = np.array(
         [
             (f"{_written(fact.value)} {_written(fact.property)} ", " .\n")
@@ -50,10 +53,16 @@ def turtle(control: Control) -> Iterator[str]:
         yield "".join(lines.ravel().tolist())
 
 
+def _line(triple: Triple) -> str:
+    return " ".join(map(_written, triple)) + " .\n"
+
+
 def _written(term: Term) -> str:
     if isinstance(term, Literal):
         return f'"{term.lexical}"^^{_NAMES.curie(term.datatype)}'
     if term == TYPE:
         return "a"
+    if term.startswith("_:"):
+        return term
     curie = _NAMES.curie(term)
     return f"<{term}>" if curie == term else curie

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from ontoloki.base.errors import SettingsError
 from ontoloki.base.settings import Options
 
 RuleKind = Literal[
@@ -19,6 +20,7 @@ RuleKind = Literal[
     "negation",
 ]
 RULE_KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
+DependenceKind = Literal["none", "replicates", "batches", "cliques", "inheritance"]
 MAX_CLASSES = 100_000
 
 _Share = Annotated[float, Meta(ge=0, le=1)]
@@ -46,6 +48,14 @@ class Recipe(Options, frozen=True, kw_only=True):
     """The share of facts left out."""
     scrambled: _Share = 0.0
     """The share of assignments that are dealt out again at random."""
+    dependence: DependenceKind = "none"
+    """How rows depend on each other. With `inheritance` there are classes and no individuals."""
+    group_size: Annotated[int, Meta(ge=1, le=1000)] = 5
+    """The rows that each instance then becomes, or the instances in a clique."""
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     draw: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     """Another number gives other instances of the same classes and rules."""
+
+    def __post_init__(self) -> None:
+        if self.dependence == "inheritance" and not set(self.rules) <= set(RULE_KINDS[:3]):
+            raise SettingsError("with inheritance, rules can be value, conjunction or disjunction")
