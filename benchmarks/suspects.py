@@ -33,9 +33,9 @@ from ontoloki.kb.relations import pairs_of, relation
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.negatives.context import Contexts
+from ontoloki.prediction.model import RELIABLE_FROM
 from ontoloki.results.document import Results
 from ontoloki.studies.measures import changed_memberships, detection
-from ontoloki.suspects.examination import RELIABLE_FROM
 from ontoloki.synthetic.scramble import with_memberships
 
 HUMAN = "go-human/go.obo.gz", "go-human/goa_human.gaf.gz", "go-human/domains.tsv.gz"

@@ -1,4 +1,4 @@
-"""`ontoloki.classify`: apply saved rules to new instances."""
+"""`ontoloki.classify`: the likely classes of new instances."""
 
 from __future__ import annotations
 
@@ -21,14 +21,17 @@ from ontoloki.base.notices import Notice
 from ontoloki.base.settings import LoadSettings
 from ontoloki.exports.axioms import has_rule
 from ontoloki.exports.owl import schema_turtle
-from ontoloki.expressions.model import Range, Some, Value, walk
+from ontoloki.expressions.model import Expression
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.prediction.by_rules import Prediction, RuleColumn, clause_trees, predict
+from ontoloki.prediction.by_rules import clause_trees
+from ontoloki.prediction.classification import classified
+from ontoloki.prediction.found import Field, Prediction
 from ontoloki.prediction.spellings import respelt
+from ontoloki.prediction.stored import model_of
 from ontoloki.read.sources import Source
 from ontoloki.results.document import Results, load_results
-from ontoloki.results.records import ClassResult
+from ontoloki.results.records import LIKELY
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,7 +45,7 @@ _HEADER = (
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Classification:
-    columns: Sequence[RuleColumn] = field(repr=False)
+    columns: Sequence[Field] = field(repr=False)
     """The fields of `Prediction`."""
     notices: tuple[Notice, ...]
     names: Names
@@ -50,7 +53,7 @@ class Classification:
     @cached_property
     def predictions(self) -> tuple[Prediction, ...]:
         """By instance, the most confident first."""
-        return tuple(map(Prediction, *map(RuleColumn.cells, self.columns)))
+        return tuple(map(Prediction, *map(Field.cells, self.columns)))
 
     def frame(self) -> pd.DataFrame:
         """The rows of the TSV file."""
@@ -62,7 +65,7 @@ class Classification:
         write_files({Path(path): tsv_blocks(_HEADER, self._rows())})
 
     def _rows(self) -> Iterable[tuple[object, ...]]:
-        cells, label = list(map(RuleColumn.cells, self.columns)), Memo(self.names.label).__getitem__
+        cells, label = list(map(Field.cells, self.columns)), Memo(self.names.label).__getitem__
         labels = (map(label, column.cells()) for column in self.columns[:2])
         return zip(*cells[:3], *labels, *cells[3:], strict=True)
 
@@ -74,44 +77,55 @@ def classify(
     *sources: Source,
     out: StrPath | None = None,
     catalog: StrPath | None = None,
+    top: int | None = None,
+    min_confidence: float | None = None,
     all_rules: bool = False,
-    min_confidence: float = 0.5,
 ) -> Classification:
-    """Predict the classes of the instances in the sources, which need not include the ontology.
+    """Give instances their likely classes, each with a calibrated probability.
 
-    A knowledge base that is loaded already must include it. Rules that did no better than chance
-    are not used, unless `all_rules` is set.
+    Args:
+        results: What `evaluate` returned, or the folder or `results.json` that it wrote.
+        *sources: The instances, typed or not. They need not include the ontology, unless they
+            are a knowledge base from `load`.
+        out: A TSV file for the predictions.
+        catalog: The catalog-v001.xml that locates imports.
+        top: Give only so many classes for each instance, the likeliest.
+        min_confidence: Leave out less likely classes. The default is 0.5, or 0 with `top`.
+        all_rules: Also apply the rules that did no better than chance.
+
+    Example:
+        >>> results = ontoloki.evaluate("fixtures/phosphatases.ttl")
+        >>> ontoloki.classify(results, "fixtures/phosphatases.ttl", top=1).frame().shape[1]
+        8
     """
-    if not 0 <= min_confidence <= 1:
+    least = (LIKELY if top is None else 0) if min_confidence is None else min_confidence
+    if not 0 <= least <= 1:
         raise SettingsError(f"min_confidence must lie between 0 and 1, not {min_confidence}")
+    if top is not None and top < 1:
+        raise SettingsError(f"top must be 1 or more, not {top}")
     sources = tuple(s for given in sources for s in (given if isinstance(given, list) else [given]))
     if not sources:
         raise OntolokiError("no input was given")
     loaded = load_results(results)
+    stored = model_of(loaded)
     learned = [result for result in loaded.classes if has_rule(result, all_rules=True)]
     rules = [result for result in learned if result.significant or has_rule(result) or all_rules]
-    kb = _load(loaded, rules, sources, catalog)
-    usable = [r for r in rules if {r.iri, r.context or r.iri} <= kb.taxonomy.numbers.keys()]
-    kb, variants = respelt(kb, clause_trees(usable))
-    columns, unsure, unplaced = predict(kb, loaded, usable, min_confidence)
+    known = [*clause_trees(rules), *(stored.facts() if stored else ())]
+    kb, variants = respelt(_load(loaded, known, sources, catalog), known)
+    columns, found = classified(kb, loaded, rules, stored, least, top)
 
-    counts = {
-        "rules that did no better than chance; see --all-rules": len(learned) - len(rules),
-        "rules of classes that the input lacks or has made obsolete": len(rules) - len(usable),
-        f"predictions with a confidence below {min_confidence:g}; see --min-confidence": unsure,
-        "untyped instances that fit no top-level rule; give them a class to start from": unplaced,
-    }
     # A remark such as that the instances are unknown to the ontology is no news here.
     read = (*(notice for file in kb.files for notice in file.notices), *kb.notices)
     notices = [notice for notice in read if notice.kind != "info"]
-    notices += [Notice(kind="skipped", count=n, message=text) for text, n in counts.items() if n]
+    if not stored and (weak := len(learned) - len(rules)):
+        message = "rules that did no better than chance; see --all-rules"
+        notices.append(Notice(kind="skipped", count=weak, message=message))
     if variants:
-        message, examples = "values read as the rules spell them", tuple(variants[:5])
+        message, examples = "values read as they were spelt in training", tuple(variants[:5])
         notices += [
             Notice(kind="remapped", count=len(variants), message=message, examples=examples)
         ]
-    notices += _absent_properties(kb, usable, is_fatal=not (len(columns[0].positions) or unsure))
-    classification = Classification(columns=columns, notices=tuple(notices), names=kb.names)
+    classification = Classification(columns=columns, notices=(*notices, *found), names=kb.names)
     if out is not None:
         classification.write(out)
     return classification
@@ -119,7 +133,7 @@ def classify(
 
 def _load(
     results: Results,
-    rules: Sequence[ClassResult],
+    known: Iterable[Expression],
     sources: Sequence[Source],
     catalog: StrPath | None,
 ) -> KnowledgeBase:
@@ -128,7 +142,7 @@ def _load(
         return load_with(sources, LoadSettings(), catalog)
     with TemporaryDirectory() as folder:
         schema = Path(folder, _SCHEMA_FILE)
-        schema.write_text(schema_turtle(results, rules), encoding="utf-8")
+        schema.write_text(schema_turtle(results, known), encoding="utf-8")
         # A table of new instances rightly names nothing that the schema knows.
         statements = read_statements(
             [*sources, schema],
@@ -140,22 +154,3 @@ def _load(
     return build_knowledge_base(
         statements, replace(results.settings, instances=results.summary.mode)
     )
-
-
-def _absent_properties(
-    kb: KnowledgeBase, rules: Sequence[ClassResult], *, is_fatal: bool
-) -> list[Notice]:
-    if kb.mode == "subclasses":
-        return []
-    parts = (part for tree in clause_trees(rules) for part in walk(tree))
-    tested = {part.property for part in parts if isinstance(part, Value | Some | Range)}
-    absent = sorted(tested - {*kb.links, *kb.attributes, *kb.relations.values()})
-    examples = tuple(map(kb.names.describe, absent[:5]))
-    if absent and is_fatal and len(absent) == len(tested):
-        raise OntolokiError(
-            f"nothing to classify: the input has no fact that a rule tests, such as {examples[0]}"
-        )
-    message = "properties that rules test do not occur in the input"
-    return [Notice(kind="info", count=len(absent), message=message, examples=examples)][
-        : len(absent)
-    ]

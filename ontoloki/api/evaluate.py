@@ -22,18 +22,24 @@ from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.evaluation.workers import Progress
 from ontoloki.exports.owl import rules_turtle
 from ontoloki.gate.findings import findings_of, findings_tsv
+from ontoloki.prediction.stored import packed_model
 from ontoloki.read.sources import Source
 from ontoloki.report.gather import gather_details
 from ontoloki.report.page import report_html
 from ontoloki.results.decisions import Review, read_decisions
 from ontoloki.results.details import DETAILS_NAME
-from ontoloki.results.document import Results
+from ontoloki.results.document import MODEL_NAME, Results
 from ontoloki.results.tables import class_table
 from ontoloki.scaling.slims import scaled
 from ontoloki.suspects.audit import Audit
 from ontoloki.suspects.evidence import read_evidence
 
 _FILES = ("results.json", DETAILS_NAME, "report.html", "classes.tsv", "findings.tsv", "rules.ttl")
+_OPTIONAL = {
+    "evidence.tsv": b"instance\tinstance_label\tclass\tclass_label\t",
+    MODEL_NAME: b"\x1f\x8b",
+}
+"""The files that only some runs write, and how each starts."""
 
 
 @seldom_collecting()
@@ -87,7 +93,7 @@ def evaluate(
     settings = Settings.from_options(**options)
     threads = job_count(jobs)
     if out is not None:
-        check_folder(out, *_FILES, *["evidence.tsv"] * bool(evidence))
+        check_folder(out, *_FILES, MODEL_NAME, *["evidence.tsv"] * bool(evidence))
     decided = read_decisions(decisions)
     kb = scaled(load_with(sources, settings, catalog), settings.level, settings.slim)
     settings = replace(settings, **asdict(kb.settings))
@@ -107,6 +113,9 @@ def evaluate(
     )
     review = Review(found, decided)
     results = review.without_rejected()
+    model = audits[0].model and packed_model(audits[0].model, kb.taxonomy, results)
+    if model:
+        results.companions[MODEL_NAME] = model
     if out is not None:
         findings, details = findings_of(results), gather_details(kb, found, audits[0].neighbours)
         contents: dict[str, str | bytes] = {
@@ -117,11 +126,10 @@ def evaluate(
             "findings.tsv": findings_tsv(findings),
             "rules.ttl": rules_turtle(results),
         }
+        if model:
+            contents[MODEL_NAME] = model
         if pairs:
             contents["evidence.tsv"] = tsv_text(*pairs.assignment_table())
         write_files({Path(out, name): content for name, content in contents.items()})
-        if not pairs:
-            remove_leftovers(
-                out, {"evidence.tsv": b"instance\tinstance_label\tclass\tclass_label\t"}
-            )
+        remove_leftovers(out, {n: start for n, start in _OPTIONAL.items() if n not in contents})
     return results

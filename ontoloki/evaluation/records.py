@@ -10,7 +10,6 @@ from ontoloki.scoring import statistics
 from ontoloki.scoring.confusable import Footprint
 from ontoloki.scoring.trial import Trial
 from ontoloki.scoring.verdicts import PARTLY_CONSISTENT_FROM
-from ontoloki.suspects import Examination
 
 EXCEPTIONS_KEPT = 25
 
@@ -57,7 +56,6 @@ class ScoredClass(NamedTuple):
     caveats: tuple[Caveat, ...]
     weights: tuple[tuple[str, float], ...]
     comparison: tuple[LearnerScore, ...]
-    examination: Examination | None
     footprint: Footprint
 
     @classmethod

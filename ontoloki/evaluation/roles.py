@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ontoloki.expressions.model import Expression, Range, Some, Value, walk
+from ontoloki.expressions.model import Expression, properties_of
 
 if TYPE_CHECKING:
     from ontoloki.kb.model import KnowledgeBase
 
 
-def role_fields(kb: KnowledgeBase, rules: Iterable[Expression]) -> dict[str, Any]:
-    """`Results.implied_by` and `Results.transitive`, for the properties in these rules."""
+def role_fields(
+    kb: KnowledgeBase, rules: Iterable[Expression], others: Iterable[str]
+) -> dict[str, Any]:
+    """`Results.implied_by` and `Results.transitive`, for these rules' properties and others."""
     below: dict[str, list[tuple[str, bool]]] = {}
     for (lower, is_inverse), uppers in kb.properties.implied.items():
         for upper, is_upper_inverse in uppers:
@@ -20,8 +22,7 @@ def role_fields(kb: KnowledgeBase, rules: Iterable[Expression]) -> dict[str, Any
                 below.setdefault(upper, []).append((lower, is_inverse))
     if not (below or kb.properties.transitive):
         return {}
-    parts = (part for rule in rules for part in walk(rule))
-    used = {part.property for part in parts if isinstance(part, Value | Some | Range)}
+    used = {property for rule in rules for property in properties_of(rule)} | set(others)
     used |= {lower for property in used for lower, _ in below.get(property, ())}
     return {
         "implied_by": {p: tuple(sorted(below[p])) for p in sorted(used & below.keys())},

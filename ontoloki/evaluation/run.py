@@ -21,6 +21,7 @@ from ontoloki.evaluation.roles import role_fields
 from ontoloki.evaluation.scorer import ClassScorer, judge
 from ontoloki.evaluation.workers import Progress, score_all
 from ontoloki.expressions.model import mentioned_iris
+from ontoloki.features.table import FeatureTable
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.kb.taxonomy import row_of
@@ -31,10 +32,10 @@ from ontoloki.scaling.levels import class_layers
 from ontoloki.scoring.confusable import confusable_caveats
 from ontoloki.scoring.missing_links import missing_link_caveats
 from ontoloki.semantic.similar import most_similar
-from ontoloki.suspects import rank
 from ontoloki.suspects.audit import UNJUDGED, Audit
 from ontoloki.suspects.evidence import Evidence
 from ontoloki.suspects.links import audit_links
+from ontoloki.suspects.members.audit import audit_members
 from ontoloki.version import __version__
 
 _Cell = TypeVar("_Cell")
@@ -69,13 +70,12 @@ def evaluate_kb(
         results |= _concluded(kb, scored, evidence)
     classes, bounded = within_bound(kb, [results[target] for target in targets])
 
-    if kb.mode == "subclasses":
-        audit = audit_links(kb, settings)
+    if isinstance(scorer.features, FeatureTable):
+        groups = scorer.features.groups
+        exemplars = groups.is_exemplar if groups else None
+        audit = audit_members(kb, settings, scorer.contexts, classes, evidence, exemplars)
     else:
-        significant = {outcome.target for outcome in scored if results[outcome.target].significant}
-        examinations = [outcome.examination for outcome in scored if outcome.examination]
-        ranking = rank(kb, examinations, significant, evidence)
-        audit = Audit(ranking.suspects, np.full(kb.asserted.nnz, UNJUDGED, np.int16), *ranking[1:])
+        audit = audit_links(kb, settings)
     on_audit(audit)
     advice = advise(kb, settings, classes)
     if not (scored or audit.instances_examined or advice.proposals or advice.caveats):
@@ -122,7 +122,7 @@ def evaluate_kb(
         patterns=advice.patterns,
         parents=_filled_rows(parents, iris, map(iris.__getitem__, parents.indices.data)),
         obsolete=dict(sorted(retired.items())),
-        **role_fields(kb, clauses),
+        **role_fields(kb, clauses, audit.model.recipe.properties if audit.model else ()),
         instances=instances,
         asserted=_filled_rows(stated, iris, stated.indices.data),
         fit=_filled_rows(stated, iris, map(_FITS.__getitem__, stated.data.data)),

@@ -30,7 +30,6 @@ from ontoloki.scoring.rules import RuleWriter
 from ontoloki.scoring.statistics import q_values
 from ontoloki.scoring.trial import Task, Trial, trial_of
 from ontoloki.scoring.verdicts import FALSE_DISCOVERY_RATE, one_property_caveats, verdict_of
-from ontoloki.suspects import examine
 
 MOST_CLAUSES_IN_DEFINITION = 10
 ROWS_AT_ONCE = 200_000
@@ -63,7 +62,7 @@ class ClassScorer:
         self._kb, self._settings = kb, settings
         features_of = flatten if kb.mode == "individuals" else subclass_features
         self.features: FeatureSource = features_of(kb, settings)
-        self._contexts = Contexts(kb, settings.seed)
+        self.contexts = Contexts(kb, settings.seed)
         self._writer, self._caveats = RuleWriter(kb), Caveats(kb)
         self._in_use: WeakValueDictionary[int | None, _Context] = WeakValueDictionary()
         self._least = settings.min_members
@@ -87,7 +86,7 @@ class ClassScorer:
         settings = self._settings
 
         context = self._context(self.context_of(target))
-        is_member, members = context.is_member_of(target), self._contexts.sizes[target]
+        is_member, members = context.is_member_of(target), self.contexts.sizes[target]
         if len(context.rows) - members < settings.min_members:
             return Unscored(target, members, Verdict.NO_CONTRAST)
 
@@ -132,23 +131,22 @@ class ClassScorer:
             caveats=self._caveats_of(trials[0]),
             weights=self._weights(tested),
             comparison=compared(self._settings.learner, trials),
-            examination=examine(self._kb, trials[0]),
             footprint=footprint_of(trials[0]),
         )
 
     def context_of(self, target: int) -> int | None:
-        return None if self._settings.negatives == "all" else self._contexts.of(target)
+        return None if self._settings.negatives == "all" else self.contexts.of(target)
 
     def size_of(self, context: int | None) -> int:
-        return self._kb.instance_count if context is None else self._contexts.sizes[context]
+        return self._kb.instance_count if context is None else self.contexts.sizes[context]
 
     def _context(self, number: int | None) -> _Context:
         context = self._in_use.get(number) or self._in_use.setdefault(number, _Context())
         with context.lock:
             if not context.is_made:
-                context.number, context.rows = number, self._contexts.rows(number)
+                context.number, context.rows = number, self.contexts.rows(number)
                 context.view_of = self.features.for_context(context.rows)
-                context.is_member_of = self._contexts.labeller(context.rows)
+                context.is_member_of = self.contexts.labeller(context.rows)
                 context.is_made = True
         return context
 

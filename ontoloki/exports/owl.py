@@ -4,7 +4,7 @@ It is written as text, in a fixed order, since every evaluation writes it: a gra
 take longer than the scoring, and would name blank nodes anew on each run.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -58,10 +58,10 @@ def axioms_turtle(
     return writer.document()
 
 
-def schema_turtle(results: Results, classes: Sequence[ClassResult]) -> str:
-    """All that the results know of the ontology that these rules were learned in."""
+def schema_turtle(results: Results, tests: Iterable[Expression]) -> str:
+    """All that the results know of the ontology that these tests were learned in."""
     writer = _Writer(results)
-    writer.recall(classes)
+    writer.recall(tests)
     return writer.document()
 
 
@@ -112,9 +112,9 @@ class _Writer:
             lines.append("ontoloki:closedWorld true")
         self._blocks.append(f"{left} {relation} {right} .\n" + statement("[]", lines))
 
-    def recall(self, classes: Iterable[ClassResult]) -> None:
+    def recall(self, tests: Iterable[Expression]) -> None:
         results = self._results
-        for tree in {clause.tree for result in classes for clause in result.clauses}:
+        for tree in tests:
             self._nested(tree)
         for iri in (*results.asserted, *results.by_iri):
             self._entity(iri, "Class")

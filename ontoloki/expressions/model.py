@@ -147,6 +147,10 @@ def mentioned_iris(expression: Expression) -> Iterator[str]:
             yield part.value
 
 
+def properties_of(expression: Expression) -> Iterator[str]:
+    return (part.property for part in walk(expression) if isinstance(part, Value | Some | Range))
+
+
 def count_conditions(expression: Expression) -> int:
     """How many tests a reader has to follow."""
     if isinstance(expression, (And, Or)):

@@ -6,9 +6,8 @@ source. Masking thus only ever takes from members, which cannot raise a score as
 condition is negated; and a definition with `not` in it would be of no use to a reasoner anyway.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +23,7 @@ from ontoloki.features.dependence import Dependence, dependence_of
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct, gather, spans
-from ontoloki.kb.restrictions import Restriction, Restrictions
+from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import MAY_HOLD, Condition, Matrix
 
@@ -113,32 +112,6 @@ def _dependence(matrix: Matrix, members: NDArray, heads: NDArray) -> Dependence 
     groups = rows.copy()
     groups[members] = heads
     return dependence_of(matrix, groups, groups == rows)
-
-
-def excused(
-    kb: KnowledgeBase, target: int, clauses: Sequence[Sequence[Expression]], rows: Numbers
-) -> NDArray[np.bool_]:
-    """Flag the classes whose disagreement with a rule is an effect of masking, and no suspect's.
-
-    Those are the target and its ancestors, which cannot move below it; and members that inherit
-    what the rule asks for, unless they have a filler of their own for one of its properties.
-    """
-    if kb.restrictions is None:
-        return np.zeros(len(rows), dtype=bool)
-    restrictions, closure = kb.restrictions, kb.restrictions.closure
-    taxonomy, members = restrictions.taxonomy, row_of(kb.members, target)
-    target = taxonomy.numbers[kb.taxonomy.iris[target]]
-    conditions = cast(Sequence[Sequence[Restriction]], clauses)
-    inherits = np.zeros(len(rows), dtype=bool)
-    for clause in conditions:
-        inherits |= np.all([np.isin(rows, restrictions.holders(part)) for part in clause], axis=0)
-    tested = {part.property for clause in conditions for part in clause}
-    is_tested = np.array([property in tested for property, _ in closure.roles])
-    row, column = _own_evidence(closure.held, target, rows)
-    is_rival = is_tested[closure.role_of[column]] & ~np.isin(column, row_of(closure.held, target))
-    inherits[row[is_rival]] = False
-    is_above = among(rows, row_of(taxonomy.ancestors, target))
-    return is_above | (inherits & np.isin(rows, members))
 
 
 def _own_evidence(

@@ -1,9 +1,9 @@
 """Apply saved rules to the nodes of another knowledge base, from the top of the hierarchy down."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from ontoloki.kb.extension import Extensions
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct
 from ontoloki.kb.taxonomy import row_of
+from ontoloki.prediction.found import Clauses, Found, joined
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult
 
@@ -22,32 +23,6 @@ NEARLY_ALL = 0.8
 """A class with no rule takes in its parent's instances if it has this share of its members."""
 MAX_ROUNDS = 10
 
-_STEPS = 10_000
-"""A confidence has four decimals."""
-
-
-class Prediction(NamedTuple):
-    instance: str
-    class_: str
-    confidence: float
-    clause: str
-    """The clause that fired, in Manchester syntax."""
-    rule_of: str
-    """The class that the clause belongs to: this one, or one below it."""
-    asserted: bool
-    """Whether the input says so already."""
-
-
-class RuleColumn(NamedTuple):
-    """One field of the predictions, of which there may be millions."""
-
-    values: Sequence[Any]
-    positions: NDArray[np.integer]
-    """For each prediction, its place in `values`."""
-
-    def cells(self) -> Iterator[Any]:
-        return map(self.values.__getitem__, self.positions.data)
-
 
 class _Placed(NamedTuple):
     """Nodes that rules placed in a class, as parallel arrays."""
@@ -55,7 +30,7 @@ class _Placed(NamedTuple):
     nodes: Numbers
     confidence: NDArray[np.float64]
     clause: Numbers
-    """The position in `_Classifier._clauses`."""
+    """The position in `_Classifier.clauses`."""
 
 
 _NOBODY = _Placed(np.empty(0, np.int32), np.empty(0), np.empty(0, np.int32))
@@ -65,13 +40,10 @@ def _joined(parts: Sequence[_Placed]) -> _Placed:
     return _Placed(*map(np.concatenate, zip(_NOBODY, *parts, strict=True)))
 
 
-def predict(
-    kb: KnowledgeBase, results: Results, rules: Sequence[ClassResult], min_confidence: float
-) -> tuple[list[RuleColumn], int, int]:
-    """The fields of the confident predictions, the count of others, and of nodes with no start.
-
-    The knowledge base must hold the hierarchy of the results.
-    """
+def apply_rules(
+    kb: KnowledgeBase, results: Results, rules: Sequence[ClassResult]
+) -> tuple[Found, Clauses, int]:
+    """Where the rules place the nodes, the clauses tried, and how many nodes had no start."""
     classifier = _Classifier(kb, results, rules)
     parts = (part for tree in clause_trees(rules) for part in walk(tree))
     tested = {part.iri for part in parts if isinstance(part, Named)} & kb.taxonomy.numbers.keys()
@@ -82,7 +54,7 @@ def predict(
         before, predicted = predicted, classifier.members_of(tested)
         if _listed(before) == _listed(predicted):
             break
-    return *classifier.predictions(min_confidence), classifier.unplaced()
+    return classifier.found(), classifier.clauses, classifier.unplaced()
 
 
 def clause_trees(rules: Sequence[ClassResult]) -> set[Expression]:
@@ -100,7 +72,7 @@ class _Classifier:
         self._numbers, self._ancestors = kb.taxonomy.numbers, kb.taxonomy.ancestors
         self._rules = sorted(rules, key=lambda r: (self._context_depth(r), r.context or ""))
         self._ruled = {self._numbers[rule.iri] for rule in rules}
-        self._clauses: list[tuple[str, str]] = []
+        self.clauses: list[tuple[str, str]] = []
         """Those that were tried, each as its text and the class that it belongs to."""
         self._own: dict[int, _Placed] = {}
         self._placed: dict[int, list[_Placed]] = {}
@@ -108,7 +80,7 @@ class _Classifier:
         self._sizes: dict[int, int] = {}
 
     def run(self, extensions: Extensions) -> None:
-        self._clauses, self._own, self._placed = [], {}, {}
+        self.clauses, self._own, self._placed = [], {}, {}
         for context, rules in groupby(self._rules, key=lambda rule: rule.context):
             certainty = self._certainty(None if context is None else self._numbers[context])
             candidates = np.flatnonzero(certainty > 0).astype(np.int32)
@@ -130,24 +102,15 @@ class _Classifier:
             if (parts := self._placed.get(self._numbers[iri]))
         }
 
-    def predictions(self, min_confidence: float) -> tuple[list[RuleColumn], int]:
+    def found(self) -> Found:
         iris = [result.iri for result in self._results.scored if result.iri in self._numbers]
-        parts = list(map(self._reported, iris))
-        nodes, confidence, clause = _joined([placed for placed, _ in parts])
-        asserted = np.concatenate([np.empty(0, bool), *(stated for _, stated in parts)])
-        classes = np.repeat(np.arange(len(iris)), [len(stated) for _, stated in parts])
-        steps = np.rint(confidence * _STEPS).astype(np.int16)
-        order = np.flatnonzero(steps / _STEPS >= min_confidence)
-        order = order[np.lexsort((-steps[order], nodes[order]))]
-        fired = clause[order]
-        return [
-            RuleColumn(self._kb.nodes, nodes[order]),
-            RuleColumn(iris, classes[order]),
-            RuleColumn([step / _STEPS for step in range(_STEPS + 1)], steps[order]),
-            RuleColumn([text for text, _ in self._clauses], fired),
-            RuleColumn([owner for _, owner in self._clauses], fired),
-            RuleColumn((False, True), asserted[order].view(np.int8)),
-        ], len(nodes) - len(order)
+        return joined(
+            [
+                Found(nodes, np.full_like(nodes, self._numbers[iri]), *fired, asserted)
+                for iri in iris
+                for (nodes, *fired), asserted in [self._reported(iri)]
+            ]
+        )
 
     def unplaced(self) -> int:
         """How many untyped nodes lie in no class, not even in one that they are taken to be in."""
@@ -162,13 +125,15 @@ class _Classifier:
         self, rule: ClassResult, waiting: Numbers, certainty: NDArray, extensions: Extensions
     ) -> _Placed:
         """Place each node by the most precise clause that it satisfies."""
+        if not rule.clauses:
+            return _NOBODY
         precisions = _precisions(rule)
         fired = np.full(len(certainty), -1, np.int32)
         for position in np.argsort(-precisions, kind="stable")[::-1].tolist():
             fired[extensions.numbers_of(rule.clauses[position].tree)] = position
         nodes = waiting[fired.take(waiting) >= 0]
-        positions, start = fired[nodes], len(self._clauses)
-        self._clauses += [(clause.text, rule.iri) for clause in rule.clauses]
+        positions, start = fired[nodes], len(self.clauses)
+        self.clauses += [(clause.text, rule.iri) for clause in rule.clauses]
         return _Placed(nodes, precisions[positions] * certainty[nodes], start + positions)
 
     def _reported(self, iri: str) -> tuple[_Placed, NDArray[np.bool_]]:
@@ -222,24 +187,26 @@ class _Classifier:
 
     @cached_property
     def _untyped(self) -> NDArray[np.intp]:
-        """The nodes with no class that are new instances, and not just their neighbours."""
-        kb = self._kb
-        trees = clause_trees(self._rules)
-        first = {role for tree in trees for role in _first_roles(tree)}
-        roles = {role for tree in trees for part in walk(tree) for role in _first_roles(part)}
-        starts, is_described, is_neighbour = np.zeros((3, len(kb.nodes)), dtype=bool)
-        for property, attribute in kb.attributes.items():
-            holds = np.diff(attribute.holders.indptr) > 0
-            is_described |= holds
-            starts |= holds & ((property, False) in first)
-        for property, links in kb.links.items():
-            ends = np.diff(links.indptr) > 0, np.bincount(links.indices, minlength=len(starts)) > 0
-            is_described |= ends[0]
-            for inverse in (False, True):
-                starts |= ends[inverse] & ((property, inverse) in first)
-                is_neighbour |= ends[not inverse] & ((property, inverse) in roles)
-        is_new = starts | (is_described & ~is_neighbour)
-        return np.flatnonzero(is_new[kb.instance_count :]) + kb.instance_count
+        return untyped_subjects(self._kb, clause_trees(self._rules))
+
+
+def untyped_subjects(kb: KnowledgeBase, tests: Collection[Expression]) -> NDArray[np.intp]:
+    """The nodes with no class that are new instances to these tests, not just their neighbours."""
+    first = {role for test in tests for role in _first_roles(test)}
+    roles = {role for test in tests for part in walk(test) for role in _first_roles(part)}
+    starts, is_described, is_neighbour = np.zeros((3, len(kb.nodes)), dtype=bool)
+    for property, attribute in kb.attributes.items():
+        holds = np.diff(attribute.holders.indptr) > 0
+        is_described |= holds
+        starts |= holds & ((property, False) in first)
+    for property, links in kb.links.items():
+        ends = np.diff(links.indptr) > 0, np.bincount(links.indices, minlength=len(starts)) > 0
+        is_described |= ends[0]
+        for inverse in (False, True):
+            starts |= ends[inverse] & ((property, inverse) in first)
+            is_neighbour |= ends[not inverse] & ((property, inverse) in roles)
+    is_new = starts | (is_described & ~is_neighbour)
+    return np.flatnonzero(is_new[kb.instance_count :]) + kb.instance_count
 
 
 def _first_roles(expression: Expression) -> Iterator[tuple[str, bool]]:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
+MODEL_NAME = "model.msgpack.gz"
 METHOD = 2
 """Rises whenever the same input would score differently, so that a comparison can allow for it."""
 
@@ -86,6 +87,11 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def names(self) -> Names:
         return Names(self.labels, self.prefixes, classes=self.by_iri)
+
+    @cached_property
+    def companions(self) -> dict[str, bytes | Path]:
+        """The files that go with these results, by name: the content of each, or where it lies."""
+        return {}
 
     @cached_property
     def by_iri(self) -> dict[str, ClassResult]:
@@ -169,7 +175,10 @@ def load_results(source: Results | StrPath) -> Results:
         version = msgspec.json.decode(data, type=_Header).format_version
         if version > FORMAT_VERSION:
             raise InputError(f"has format version {version}; upgrade ontoloki to read it", path)
-        return msgspec.json.decode(data, type=Results)
+        results = msgspec.json.decode(data, type=Results)
+        if (model := path.with_name(MODEL_NAME)).is_file():
+            results.companions[MODEL_NAME] = model
+        return results
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

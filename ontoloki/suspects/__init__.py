@@ -1,6 +1,1 @@
-"""Memberships that are probably wrong, and memberships that are probably missing."""
-
-from ontoloki.suspects.examination import Examination, examine
-from ontoloki.suspects.ranking import Ranking, rank
-
-__all__ = ["Examination", "Ranking", "examine", "rank"]
+"""Memberships and is_a links that are probably wrong, or probably missing."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.prediction.model import Model
 from ontoloki.results.records import Suspect
 
 UNJUDGED = -1
@@ -20,6 +21,8 @@ class Audit(NamedTuple):
     instances_examined: int
     neighbours: csr_array | None = None
     """Instances by instances: the few nearest to each, with their similarity."""
+    model: Model | None = None
+    """What judged the memberships of individuals."""
 
 
 def fit_of(plausibility: NDArray[np.floating]) -> NDArray[np.int16]:

@@ -1,0 +1,123 @@
+"""The instances whose classes are known, against which any instance is measured."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+
+from ontoloki.kb.relations import Numbers, relation, tidy
+from ontoloki.prediction import signs
+from ontoloki.prediction.neighbours import Neighbours, lines_of, nearest
+from ontoloki.prediction.signs import Asked, Counts, Pairs
+from ontoloki.prediction.traits import Described, Trait, Word
+from ontoloki.text.vectors import rarities
+
+SEARCH_STEPS = 6_000_000
+"""How many holders of a trait may be visited, summed over the reference instances."""
+LEAST_REACH = 30
+PAIRS_PER_INSTANCE = 200
+"""Roughly how many classes an instance is measured against, at most."""
+LEAST_POINTER = 0.02
+PAIRS_AT_ONCE = 250_000
+WORD_WEIGHT = 0.85
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Reference:
+    rows: Numbers
+    """Their numbers in the knowledge base that was evaluated."""
+    traits: Sequence[Trait]
+    matrix: csr_array
+    """Instances by traits. Their order is that of a hash, so that any first few are a sample."""
+    asserted: csr_array
+    ancestors: csr_array
+
+    @cached_property
+    def members(self) -> csr_array:
+        return tidy((self.asserted @ self.ancestors).T.tocsr())
+
+    @cached_property
+    def weights(self) -> NDArray[np.float64]:
+        """A rare trait weighs more; one that nothing else has only makes its holder seem remote."""
+        holders = np.bincount(self.matrix.indices, minlength=len(self.traits))
+        shared = np.where(holders > 1, holders / (holders + 1), 0.3)
+        kind = np.where(self.is_word, WORD_WEIGHT, 1)
+        return (np.sqrt(rarities(self.matrix), dtype=np.float64) * shared * kind).round(3)
+
+    def aligned(self, described: Described) -> csr_array:
+        """The same instances by the traits that are known here."""
+        columns = [self._columns.get(trait, -1) for trait in described.traits]
+        shape = len(columns), len(self.traits)
+        return tidy(described.matrix @ relation(np.arange(len(columns)), columns, shape))
+
+    def neighbours(self, matrix: csr_array, own: Numbers) -> Neighbours:
+        reach = max(LEAST_REACH, SEARCH_STEPS // self.matrix.shape[0])
+        return nearest(matrix, own, self.matrix, self.weights, reach)
+
+    def pairs(
+        self,
+        matrix: csr_array,
+        asserted: csr_array,
+        own: Numbers,
+        neighbours: Neighbours,
+        classes: Numbers,
+        sample: int = 0,
+    ) -> Iterator[Pairs]:
+        """The signs of these instances, some of the classes at a time."""
+        asked = self._asked(hstack([matrix, asserted], format="csr"), asserted, own, neighbours)
+        scratch, room = signs.scratch_for(self._counts, asked), PAIRS_AT_ONCE + len(own)
+        least = max(LEAST_POINTER, self.members.nnz / self.matrix.shape[0] / PAIRS_PER_INSTANCE)
+        while len(classes):
+            kinds = np.int32, np.int32, np.bool_, np.float32
+            out = Pairs(
+                *(np.empty(room, kind) for kind in kinds),
+                np.empty((signs.SIGN_COUNT, room), np.float32),
+            )
+            done, filled = signs.measure(
+                self._counts, asked, classes, min(least, 0.5), sample, scratch, out
+            )
+            yield Pairs._make(column[..., :filled] for column in out)
+            classes = classes[done:]
+
+    def _asked(
+        self, traits: csr_array, asserted: csr_array, own: Numbers, neighbours: Neighbours
+    ) -> Asked:
+        rows, places = np.nonzero(neighbours.similarity)
+        votes = neighbours.similarity**2 * neighbours.similarity
+        votes /= np.maximum(votes.sum(axis=1, keepdims=True), np.float32(1e-20))
+        cells = np.arange(len(rows)), (neighbours.rows[rows, places], rows)
+        admirers = csr_array(cells, shape=(self.matrix.shape[0], len(own)))
+        return Asked(
+            traits=lines_of(traits),
+            holders=lines_of(traits.tocsc()),
+            members=lines_of((asserted @ self.ancestors).tocsc()),
+            own=own,
+            admirers=lines_of(admirers),
+            similarity=neighbours.similarity[rows, places][admirers.data],
+            votes=votes[rows, places][admirers.data],
+        )
+
+    @cached_property
+    def _counts(self) -> Counts:
+        traits, classes = hstack([self.matrix, self.asserted], format="csr"), self.asserted.shape[1]
+        relatives = lines_of(self.ancestors + self.ancestors.T.tocsr())
+        kinds = np.where(self.is_word, signs.WORD, signs.FACT)
+        return Counts(
+            traits=lines_of(traits),
+            members=lines_of(self.members),
+            holders=np.bincount(traits.indices, minlength=traits.shape[1]).astype(np.int32),
+            kinds=np.append(kinds, np.full(classes, signs.CLASS)).astype(np.uint8),
+            weights=self.weights,
+            relatives=relatives._replace(cells=relatives.cells + np.int32(len(self.traits))),
+        )
+
+    @cached_property
+    def is_word(self) -> NDArray[np.bool_]:
+        return np.array([type(trait) is Word for trait in self.traits], dtype=bool)
+
+    @cached_property
+    def _columns(self) -> dict[Trait, int]:
+        return {trait: column for column, trait in enumerate(self.traits)}

@@ -1,0 +1,272 @@
+"""The signs that an instance belongs in a class, counted as if the instance had never been seen.
+
+Classes are taken one at a time, so no table of traits by classes is ever held. Only the pairs that
+something points to are measured, with those that are stated and a sample of the rest.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontoloki.kb.relations import Numbers
+from ontoloki.numeric.compiled import compiled, inlined, pasted
+from ontoloki.prediction.neighbours import Lines
+
+(PRIOR, SIZE, BEST_FACT, NEXT_FACT, BEST_WORD, MEAN_RATE, FACT_ODDS, WORD_ODDS, WORST_ODDS) = range(
+    9
+)
+(HALLMARK, HALLMARKS, VOTE, NEAREST_MEMBER, COMPANY, EXCLUSION, SIGN_COUNT) = range(9, 16)
+FACT, WORD, CLASS = range(3)
+"""The kinds of trait. A class that an instance is stated to be in is the third."""
+MOST_HALLMARKS = 6
+_TINY, _HUGE = 1e-30, 1e30
+
+
+class Counts(NamedTuple):
+    """The reference instances."""
+
+    traits: Lines
+    members: Lines
+    holders: Numbers
+    """For each trait, how many have it."""
+    kinds: NDArray[np.uint8]
+    weights: NDArray[np.float64]
+    relatives: Lines
+    """For each class, the traits that are classes above or below it."""
+
+
+class Asked(NamedTuple):
+    """The instances to be judged."""
+
+    traits: Lines
+    holders: Lines
+    members: Lines
+    own: Numbers
+    """The place of each among the reference instances, or -1."""
+    admirers: Lines
+    """For each reference instance, those of which it is a neighbour."""
+    similarity: NDArray[np.float32]
+    votes: NDArray[np.float32]
+    """Beside `admirers`: the share of that instance's vote."""
+
+
+class Pairs(NamedTuple):
+    """Instances and classes, class by class."""
+
+    instance: Numbers
+    class_: Numbers
+    is_member: NDArray[np.bool_]
+    weight: NDArray[np.float32]
+    """1, or for a pair from the sample, how many it stands for."""
+    signs: NDArray[np.float32]
+
+
+class _Scratch(NamedTuple):
+    inside: Numbers
+    """For each trait, the members that have it."""
+    slot: NDArray[np.int64]
+    """For each trait: a bit if it is a hallmark, or -1 if it would give the answer away."""
+    seen: Numbers
+    hallmarks: Numbers
+    merits: NDArray[np.float64]
+    vote: NDArray[np.float32]
+    closest: NDArray[np.float32]
+    state: NDArray[np.uint8]
+    listed: Numbers
+
+
+_VOTED, _POINTED_TO, _STATED, _SAMPLED = range(1, 5)
+
+
+def scratch_for(counts: Counts, asked: Asked) -> _Scratch:
+    traits, rows = len(counts.holders), len(asked.own)
+    return _Scratch(
+        *(np.zeros(traits, kind) for kind in (np.int32, np.int64, np.int32)),
+        *(np.zeros(MOST_HALLMARKS, kind) for kind in (np.int32, np.float64)),
+        *(np.zeros(rows, kind) for kind in (np.float32, np.float32, np.uint8, np.int32)),
+    )
+
+
+@compiled
+def measure(
+    counts: Counts,
+    asked: Asked,
+    classes: Numbers,
+    least: float,
+    sample: int,
+    scratch: _Scratch,
+    out: Pairs,
+) -> tuple[int, int]:
+    """Fill `out` while a whole class is sure to fit. Returns how many classes, and pairs, are in.
+
+    A pair is measured if a trait's rate or the neighbours' vote reaches `least`, or for a broad
+    class up to twice that.
+    """
+    filled, rows = 0, len(asked.own)
+    for done in range(len(classes)):
+        if filled + rows > len(out.instance):
+            return done, filled
+        target = classes[done]
+        size = counts.members.starts[target + 1] - counts.members.starts[target]
+        seen = _count_traits(counts, target, size, scratch)
+        bar = least * (1 + size / len(counts.traits.starts))
+        listed, weight = _list_pairs(counts, asked, target, seen, bar, sample, scratch)
+        for at in range(listed):
+            one = scratch.listed[at]
+            state = scratch.state[one]
+            if state != _VOTED:
+                out.instance[filled], out.class_[filled] = one, target
+                out.is_member[filled] = state == _STATED
+                out.weight[filled] = weight if state == _SAMPLED else 1
+                _weigh(counts, asked, one, size, state == _STATED, scratch, out.signs, filled)
+                filled += 1
+            scratch.state[one], scratch.vote[one], scratch.closest[one] = 0, 0, 0
+        for at in range(seen):
+            scratch.inside[scratch.seen[at]] = scratch.slot[scratch.seen[at]] = 0
+        for cell in range(counts.relatives.starts[target], counts.relatives.starts[target + 1]):
+            scratch.slot[counts.relatives.cells[cell]] = 0
+    return len(classes), filled
+
+
+@pasted
+def _count_traits(counts: Counts, target: int, size: int, scratch: _Scratch) -> int:
+    """Count the members' traits, and find the hallmarks: those whose absence says most."""
+    inside, hallmarks, merits, seen = scratch.inside, scratch.hallmarks, scratch.merits, 0
+    for cell in range(counts.relatives.starts[target], counts.relatives.starts[target + 1]):
+        scratch.slot[counts.relatives.cells[cell]] = -1
+    for at in range(counts.members.starts[target], counts.members.starts[target + 1]):
+        member = counts.members.cells[at]
+        for cell in range(counts.traits.starts[member], counts.traits.starts[member + 1]):
+            trait = counts.traits.cells[cell]
+            if inside[trait] == 0:
+                scratch.seen[seen] = trait
+                seen += 1
+            inside[trait] += 1
+    for place in range(MOST_HALLMARKS):
+        hallmarks[place], merits[place] = -1, 1.0
+    others = len(counts.traits.starts) - 1 - size
+    for at in range(seen):
+        trait = scratch.seen[at]
+        if counts.kinds[trait] != CLASS and 3 * inside[trait] >= size:
+            merit = _odds_of_lacking(inside[trait], size, counts.holders[trait], others)
+            weakest = 0
+            for place in range(MOST_HALLMARKS):
+                if merits[place] > merits[weakest]:
+                    weakest = place
+            if merit < merits[weakest]:
+                hallmarks[weakest], merits[weakest] = trait, merit
+    for place in range(MOST_HALLMARKS):
+        if hallmarks[place] >= 0:
+            scratch.slot[hallmarks[place]] = 1 << place
+    return seen
+
+
+@pasted
+def _list_pairs(
+    counts: Counts,
+    asked: Asked,
+    target: int,
+    seen: int,
+    least: float,
+    sample: int,
+    scratch: _Scratch,
+) -> tuple[int, float]:
+    """Mark the instances to measure. Returns how many are listed, and a sampled one's weight."""
+    state, listed, rows = scratch.state, 0, len(asked.own)
+    for cell in range(asked.members.starts[target], asked.members.starts[target + 1]):
+        listed = _mark(state, scratch.listed, listed, asked.members.cells[cell], _STATED)
+    for at in range(counts.members.starts[target], counts.members.starts[target + 1]):
+        member = counts.members.cells[at]
+        for cell in range(asked.admirers.starts[member], asked.admirers.starts[member + 1]):
+            one = asked.admirers.cells[cell]
+            scratch.vote[one] += asked.votes[cell]
+            scratch.closest[one] = max(scratch.closest[one], asked.similarity[cell])
+            mark = _POINTED_TO if scratch.vote[one] >= least else _VOTED
+            listed = _mark(state, scratch.listed, listed, one, mark)
+    for at in range(seen):
+        trait = scratch.seen[at]
+        # One holder is the instance itself, and a trait that few share has not much of a rate.
+        if scratch.slot[trait] >= 0 and scratch.inside[trait] >= least * (
+            counts.holders[trait] + 3
+        ):
+            for cell in range(asked.holders.starts[trait], asked.holders.starts[trait + 1]):
+                listed = _mark(
+                    state, scratch.listed, listed, asked.holders.cells[cell], _POINTED_TO
+                )
+    drawn = min(sample, rows)
+    for at in range(drawn):
+        one = (target * 7919 + at * rows // drawn) % rows
+        if state[one] <= _VOTED:
+            listed = _mark(state, scratch.listed, listed, one, _SAMPLED)
+    return listed, rows / max(1, drawn)
+
+
+@inlined
+def _mark(state: NDArray, listed: Numbers, count: int, one: int, mark: int) -> int:
+    if state[one] == 0:
+        listed[count] = one
+        count += 1
+    state[one] = max(state[one], mark)
+    return count
+
+
+@inlined
+def _odds_of_lacking(inside: int, size: int, holders: int, others: int) -> float:
+    """How much likelier a member is to lack a trait than a non-member is."""
+    among_others = (others - (holders - inside) + 0.5) / (others + 1)
+    return (size - inside + among_others) / (size + 1) / among_others
+
+
+@pasted
+def _weigh(
+    counts: Counts,
+    asked: Asked,
+    one: int,
+    size: int,
+    is_member: bool,
+    scratch: _Scratch,
+    signs: NDArray[np.float32],
+    at: int,
+) -> None:
+    is_counted = 1 if asked.own[one] >= 0 else 0
+    is_inside = is_counted if is_member else 0
+    size, total = size - is_inside, len(counts.traits.starts) - 1 - is_counted
+    prior = (size + 0.5) / (total + 1)
+    best = following = word = rates = weights = company = 0.0
+    fact_odds = word_odds = worst = exclusion = 1.0
+    held = 0
+    for cell in range(asked.traits.starts[one], asked.traits.starts[one + 1]):
+        trait = asked.traits.cells[cell]
+        holders, inside = counts.holders[trait] - is_counted, scratch.inside[trait] - is_inside
+        if scratch.slot[trait] < 0:
+            continue
+        held |= scratch.slot[trait]
+        rate, lift = inside / (holders + 1.0), (inside + 0.5) / (holders * prior + 0.5)
+        if counts.kinds[trait] == CLASS:
+            company, exclusion = max(company, rate), min(exclusion, lift)
+            continue
+        odds = lift * (holders * (1 - prior) + 0.5) / (holders - inside + 0.5)
+        worst = min(worst, odds)
+        rates += counts.weights[trait] * rate
+        weights += counts.weights[trait] * holders / (holders + 1.0)
+        if counts.kinds[trait] == WORD:
+            word, word_odds = max(word, rate), min(max(word_odds * odds, _TINY), _HUGE)
+        else:
+            following, best = max(following, min(best, rate)), max(best, rate)
+            fact_odds = min(max(fact_odds * odds, _TINY), _HUGE)
+    hallmark = hallmarks = 1.0
+    for place in range(MOST_HALLMARKS):
+        trait = scratch.hallmarks[place]
+        if trait >= 0 and not held >> place & 1:
+            odds = _odds_of_lacking(
+                scratch.inside[trait], size, counts.holders[trait], total - size
+            )
+            hallmark, hallmarks = min(hallmark, odds), hallmarks * odds
+    signs[PRIOR, at], signs[SIZE, at], signs[BEST_WORD, at] = prior, size, word
+    signs[BEST_FACT, at], signs[NEXT_FACT, at] = best, following
+    signs[MEAN_RATE, at] = rates / weights if weights > 0 else prior
+    signs[FACT_ODDS, at], signs[WORD_ODDS, at], signs[WORST_ODDS, at] = fact_odds, word_odds, worst
+    signs[HALLMARK, at], signs[HALLMARKS, at] = hallmark, max(hallmarks, _TINY)
+    signs[VOTE, at], signs[NEAREST_MEMBER, at] = scratch.vote[one], scratch.closest[one]
+    signs[COMPANY, at], signs[EXCLUSION, at] = company, exclusion

@@ -1,0 +1,1 @@
+"""Memberships of individuals that are probably wrong, or probably missing."""
