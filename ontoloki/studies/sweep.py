@@ -111,6 +111,8 @@ def sweep(design: Design, jobs: int) -> Iterator[Run]:
                 start = time.process_time()
                 try:
                     results = evaluate_kb(spoiled, method, jobs=jobs)
+                    if not results.scored:
+                        raise NothingToScoreError("nothing to score: no class is large enough")
                 except NothingToScoreError:
                     if control is None:
                         raise

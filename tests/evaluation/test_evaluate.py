@@ -13,6 +13,7 @@ import ontoloki
 from ontoloki import OntolokiError, Verdict
 
 OUTPUTS = [
+    "model.msgpack.gz",
     "classes.tsv",
     "details.json.gz",
     "findings.tsv",
@@ -118,7 +119,7 @@ def test_the_files_hold_the_public_fields(run, phosphatases, tmp_path):
     done = run("evaluate", phosphatases, "--out", tmp_path)
 
     assert done.exit_code == 0
-    assert sorted(contents(tmp_path)) == OUTPUTS
+    assert sorted(contents(tmp_path)) == sorted(OUTPUTS)
     assert "2,409 triples" in done.output
     assert "report.html" in done.output
     stored = json.loads((tmp_path / "results.json").read_bytes())
@@ -149,7 +150,7 @@ def test_output_is_the_same_whatever_the_jobs_hash_seed_and_file_order(phosphata
         (":a :b ; .\n", [], "kb.ttl, line 7"),
         (zoo(), ["absent.ttl"], "absent.ttl"),
         (zoo(), ["--class", "Mamal"], "did you mean 'Mammal'"),
-        (zoo(), ["--min-members", "100"], "fewer than 100 members (at most 47"),
+        (":a a :A . :b a :A . :c a :B .", [], "fewer than 5 members (at most 2"),
         (zoo(), ["--class", "Animal"], "non-members to compare against"),
         (zoo(), ["--min-support", "0"], "min_support"),
         (zoo(), ["--jobs", "0"], "jobs must be 1 or more"),
