@@ -69,7 +69,7 @@ def grounds(claim: Claim, names: Names) -> Iterator[str]:
         return
     if claim.reasons:
         verb = "fails" if claim.kind == "doubtful" else "meets"
-        whose = f"the rule of {names.describe(claim.rule_of)}" if claim.rule_of else "its rule"
+        whose = f"the rule of {names.describe(claim.rule_of)}" if claim.rule_of else "the class's rule"
         yield f"{verb} {whose}: {'; '.join(claim.reasons)}"
     if claim.better_class:
         yield f"fits {names.describe(claim.better_class)} better"
@@ -81,8 +81,8 @@ def chance_text(confidence: float) -> str:
 
 
 def score_text(score: float) -> str:
-    """With a third place where rounding would reach a tenth, since verdicts change at tenths."""
+    """With a third place where rounding would reach a fifth, since verdicts change at fifths."""
     rounded = round(score, 2)
-    if rounded > score > 0 and round(100 * rounded) % 10 == 0:
+    if rounded > score > 0 and round(100 * rounded) % 20 == 0:
         return f"{math.floor(1000 * score + 1e-9) / 1000:.3f}"
     return f"{rounded + 0.0:.2f}"

@@ -51,8 +51,8 @@ def test_search_decide_reload_and_download(firefox, folder, report, results):
     assert firefox.execute_script(BACKGROUND) == "rgb(17, 22, 29)"
 
     find("#find").send_keys("P60484", webdriver.Keys.ENTER)
-    assert "C2 domain of PTEN" in find("#term .facts").text
-    find("#term .effect > a").click()
+    assert "C2 domain of PTEN" in find("#term-view .facts").text
+    find("#term-view .effect > a").click()
     webdriver.ActionChains(firefox).send_keys("nit is", webdriver.Keys.ENTER, "a").perform()
     firefox.refresh()
     assert "TNS2" in find("#case h2").text

@@ -17,7 +17,7 @@ def listed(page):
 
 
 def card(page, heading):
-    return page.locator(f"#term .card:has(> h2:has-text('{heading}'))").first
+    return page.locator(f"#term-view .card:has(> h2:has-text('{heading}'))").first
 
 
 def edited(results, name, **changes):
@@ -29,7 +29,7 @@ def edited(results, name, **changes):
 def test_the_first_screen_gives_the_verdict_and_only_what_is_likely(visit, report, results):
     page = visit(report)
 
-    expect(page.locator("#overview h1")).to_contain_text(f"of {len(results.scored)} scored classes")
+    expect(page.locator("#overview-view h1")).to_contain_text(f"of {len(results.scored)} scored classes")
     expect(page.locator(".figures")).to_contain_text(f"{results.summary.score:.2f}")
     for part in (".figures", "#spread:has(canvas)", "#first li >> nth=0"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
@@ -125,17 +125,17 @@ def test_open_a_class_follow_a_link_and_come_back_by_keyboard(visit, report, res
     page.get_by_label("Search classes").fill("GO:0004725")
     page.locator("#class-table tbody a").first.press("Enter")
 
-    expect(page.locator("#term h1")).to_be_focused()
+    expect(page.locator("#term-view h1")).to_be_focused()
     assert page.url.endswith("#class=GO:0004725")
-    expect(page.locator("#term pre").first).to_have_text(wanted.rule)
+    expect(page.locator("#term-view pre").first).to_have_text(wanted.rule)
     counts = wanted.held_out
     assert page.locator(".confusion tbody td").all_inner_texts() == [
         *(str(counts.members_matched), str(counts.members_missed)),
         *(str(counts.others_matched), str(counts.others_rejected)),
     ]
     context = results.by_iri[wanted.context].label
-    page.locator("#term").get_by_role("link", name=context, exact=True).first.press("Enter")
-    expect(page.locator("#term h1")).to_contain_text(context)
+    page.locator("#term-view").get_by_role("link", name=context, exact=True).first.press("Enter")
+    expect(page.locator("#term-view h1")).to_contain_text(context)
     page.go_back()
     page.go_back()
     expect(page.locator("#class-table tbody a").first).to_be_focused()
@@ -187,14 +187,14 @@ def test_a_class_shows_its_findings_and_good_news_is_no_warning(visit, report_of
     finding = page.locator("#finding-list .why").first.inner_text()
 
     page.locator("#finding-list a").first.click()
-    expect(page.locator("#term")).to_contain_text(finding)
+    expect(page.locator("#term-view")).to_contain_text(finding)
 
     page.get_by_role("link", name="Classes", exact=True).click()
     page.get_by_label("With a finding").select_option(label="Agrees with its definition (1)")
     page.locator("#class-table tbody a").click()
     expect(page.locator(".note.GOOD")).to_have_text("Agrees with its definition. All is well.")
     for text in ("30 of 40 related", "oner"):
-        expect(page.locator("#term")).to_contain_text(text)
+        expect(page.locator("#term-view")).to_contain_text(text)
 
 
 def test_rounding_claims_neither_perfection_nor_a_better_verdict(visit, report_of, results):
@@ -204,10 +204,10 @@ def test_rounding_claims_neither_perfection_nor_a_better_verdict(visit, report_o
     changes = {"held_out": counts, "score": 0.7996, "verdict": Verdict.PARTLY_CONSISTENT}
     page = visit(report_of(edited(results, "GO:0004725", **changes)), "#class=GO:0004725")
 
-    figures = page.locator("#term .figures dt + dd").all_inner_texts()
+    figures = page.locator("#term-view .figures dt + dd").all_inner_texts()
     assert (figures[0], *figures[2:]) == ("0.799", ">99%", ">99%")
     expect(card(page, "How it was tested")).to_contain_text("It made 2 mistakes")
-    assert "100%" not in page.locator("#term").inner_text()
+    assert "100%" not in page.locator("#term-view").inner_text()
 
 
 def test_an_instance_shows_its_facts_classes_suspects_and_neighbours(visit, report_of, results):
@@ -217,22 +217,22 @@ def test_an_instance_shows_its_facts_classes_suspects_and_neighbours(visit, repo
 
     card(page, "Members:").get_by_role("link", name="PTEN").click()
 
-    link = page.locator("#term h1 a")
+    link = page.locator("#term-view h1 a")
     expect(link).to_have_attribute("href", "http://purl.uniprot.org/uniprot/P60484")
     for text in ("C2 domain of PTEN", "phosphatidylinositol-3-phosphatase", "may not belong in"):
-        expect(page.locator("#term")).to_contain_text(text)
-    expect(page.locator("#term tr:has-text('TNS2')")).to_contain_text("0.75")
+        expect(page.locator("#term-view")).to_contain_text(text)
+    expect(page.locator("#term-view tr:has-text('TNS2')")).to_contain_text("0.75")
     card(page, "To review").get_by_role("link", name="MINPP1").click()
-    expect(page.locator("#term h1")).to_contain_text("MINPP1")
+    expect(page.locator("#term-view h1")).to_contain_text("MINPP1")
 
 
 def test_texts_and_evidence_codes_are_shown_and_texts_are_searched(visit, annotated):
     page = visit(annotated / "report.html", "#search=all cutting")
 
     page.locator("#hits a").first.click()
-    expect(page.locator("#term")).to_contain_text("All cutting.")
+    expect(page.locator("#term-view")).to_contain_text("All cutting.")
     card(page, "Members:").get_by_role("link", name="GENE0").click()
-    expect(page.locator("#term li:has-text('cutting') .tag").first).to_have_text("IDA, IEA")
+    expect(page.locator("#term-view li:has-text('cutting') .tag").first).to_have_text("IDA, IEA")
 
 
 def test_a_very_large_report_says_what_it_left_out(visit, report_of, results, monkeypatch):
@@ -241,7 +241,7 @@ def test_a_very_large_report_says_what_it_left_out(visit, report_of, results, mo
     monkeypatch.setattr(payload, "MOST_LEADS", 0)
     page = visit(report_of(results), "#term=UniProtKB:P60484")
 
-    expect(page.locator("#term")).to_contain_text("C2 domain of PTEN")
+    expect(page.locator("#term-view")).to_contain_text("C2 domain of PTEN")
     for text in ("facts, texts and classes of", "131 smallest classes", "1 least confident"):
         expect(page.locator("footer")).to_contain_text(text)
     page.evaluate("location.hash = 'class=GO:0016791'")
@@ -254,7 +254,7 @@ def test_results_with_no_score_and_those_of_the_first_release_have_a_report(
     unscored = tuple(replace(r, score=None, verdict=Verdict.NO_PROPERTIES) for r in results.classes)
     summary = replace(results.summary, score=None, classes_scored=0)
     page = visit(report_of(replace(results, classes=unscored, summary=summary, levels=())))
-    expect(page.locator("#overview h1")).to_have_text("2 likely errors found")
+    expect(page.locator("#overview-view h1")).to_have_text("2 likely errors found")
 
     old = ontoloki.load_results(phosphatases.with_name("results-format-1.json"))
     page = visit(report_of(old, kb=kb_from_turtle(":a a :A .")), "#classes")
@@ -288,7 +288,7 @@ def test_markup_in_a_label_stays_text(visit, report_of, results, markup):
 
     assert set(listed(page)) == {markup}
     page.locator("#class-table tbody a").first.click()
-    expect(page.locator("#term h1")).to_contain_text(markup)
+    expect(page.locator("#term-view h1")).to_contain_text(markup)
     page.get_by_role("link", name="Review").first.click()
     expect(page.locator("#case h2").first).to_contain_text(markup)
     assert page.locator("img").count() == 0

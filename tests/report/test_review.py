@@ -47,7 +47,7 @@ def test_decisions_by_keyboard_survive_a_reload_and_are_read_back(visit, report,
 
 def test_deciding_by_mouse_in_a_class_view_shows_in_the_review(visit, report):
     page = visit(report, "#class=GO:0004725")
-    suspect = page.locator("#term .leads > li:has-text('TNS2')")
+    suspect = page.locator("#term-view .leads > li:has-text('TNS2')")
 
     suspect.get_by_label("Note").fill("a pseudophosphatase")
     suspect.get_by_role("button", name="Reject").click()
@@ -73,7 +73,7 @@ def test_a_later_report_keeps_quiet_and_its_download_loses_no_decision(
     )
     page = visit(report_of(results, earlier), "#review")
 
-    expect(page.locator("#review")).not_to_contain_text("PTEN may")
+    expect(page.locator("#review-view")).not_to_contain_text("PTEN may")
     page.get_by_role("button", name="Accept").click()
 
     rows = rows_of(download(page, "Download decisions", tmp_path))

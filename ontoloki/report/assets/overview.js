@@ -30,6 +30,13 @@ function drawTally() {
   fill(byId("tally"), el("p", {}, links(true).reverse()), links(false).length > 0 && el("p", { class: "soft" }, "Not scored:", links(false)));
 }
 
+function drawKinds() {
+  const rows = [...Map.groupBy(claims, ({ sort }) => sort)].map(([kind, group]) => [
+    el("a", { href: hashOf({ review: true, kind }) }, group[0].title), ...[true, false].map((wanted) => count(group.filter(({ likely }) => likely === wanted).length)),
+  ]);
+  fill(byId("kinds"), rows.length > 0 && table([["Found"], ["Likely", "number"], ["Leads", "number"]], rows));
+}
+
 function drawLevels() {
   drawChart(byId("levels"), `Mean score by level: ${DATA.levels.map(({ score }) => score ?? "none").join(", ")}.`, () => ({
     grid: { top: 26, left: 0, right: 8, bottom: 44 },
@@ -80,6 +87,7 @@ function drawOverview() {
   hasCharts = true;
   if (byId("spread")) drawSpread();
   if (byId("levels")) drawLevels();
+  if (byId("kinds")) drawKinds();
   drawTally();
   fill(byId("glossary"), VERDICTS.map((verdict) => [el("dt", {}, verdictBadge(verdict)), el("dd", {}, verdict.meaning)]));
 }

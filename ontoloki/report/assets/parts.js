@@ -9,10 +9,10 @@ const tag = ({ level, title }) => el("span", { class: `tag ${level}` }, title);
 const listed = (items, joint = ", ") => items.map((item, at) => [at > 0 && joint, item]);
 const stacks = (...columns) => el("div", { class: "pair" }, columns.map((cards) => cards.flat().some(Boolean) && el("div", { class: "stack" }, cards)));
 
-/** With a third place where rounding would reach a tenth, since verdicts change at tenths. */
+/** With a third place where rounding would reach a fifth, since verdicts change at fifths. */
 function scoreText(score) {
   const shown = decimal(score);
-  return +shown > score && score > 0 && shown.endsWith("0") ? (Math.floor(1000 * score + 1e-9) / 1000).toFixed(3) : shown;
+  return +shown > score && score > 0 && Math.round(100 * shown) % 20 === 0 ? (Math.floor(1000 * score + 1e-9) / 1000).toFixed(3) : shown;
 }
 
 /** Only none is 0%, and only all is 100%. */

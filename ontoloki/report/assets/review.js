@@ -42,8 +42,9 @@ function lineage(term, skipped = 0) {
 
 function aboutClass(item) {
   const definitions = entriesOf("texts", item).filter(([kind]) => kind === "definition");
-  // Those stated in the class itself say most about what it is used for.
-  const members = membersOf(item).sort(([, a], [, b]) => (b === item) - (a === item));
+  // Members that are stated in the class itself, and not in doubt, say most about what it is used for.
+  const rank = ([member, stated]) => 2 * Boolean(member.claims) + (stated !== item);
+  const members = membersOf(item).sort((a, b) => rank(a) - rank(b));
   const rule = item.verdict?.has_pattern && item.detail.clauses;
   return card(named(item),
     definitions.map(([, text]) => el("p", {}, text)),
@@ -54,8 +55,9 @@ function aboutClass(item) {
 }
 
 function aboutSubject({ subject, item, instance }) {
+  const mentions = UNIT !== "subclasses" && mentionList(subject, 5);
   const further = UNIT === "subclasses" && lineage(subject, entriesOf("memberships", subject).length);
-  return card(named(subject), textsOf(subject), factList(subject), membershipTable(subject, item), further, neighbourTable(subject, instance && item));
+  return card(named(subject), textsOf(subject), factList(subject), mentions && [el("h3", {}, "Mentioned by"), mentions], membershipTable(subject, item), further, neighbourTable(subject, instance && item));
 }
 
 function caseOf(claim) {
@@ -122,7 +124,7 @@ const REVIEW_KEYS = {
 };
 
 addEventListener("keydown", (event) => {
-  if (byId("review").hidden || !chosen || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (byId("review-view").hidden || !chosen || event.ctrlKey || event.metaKey || event.altKey) return;
   const act = REVIEW_KEYS[event.key.toLowerCase()];
   if (event.target.id === "note" && ["Enter", "Escape"].includes(event.key) && !event.isComposing) event.target.blur();
   // A key that is held down may move on, but must not decide what nobody has read.
@@ -132,5 +134,5 @@ addEventListener("keydown", (event) => {
   }
 });
 // A new filter starts from its own first item.
-byId("review").addEventListener("input", ({ target }) => target.name && history.replaceState(history.state, "", amended({ item: null })));
+byId("review-view").addEventListener("input", ({ target }) => target.name && history.replaceState(history.state, "", amended({ item: null })));
 byId("claim-kind").append(...options(Object.entries(DATA.phrases).map(([sort, [title]]) => [sort, title, claims.filter((claim) => claim.sort === sort).length])).filter(Boolean));

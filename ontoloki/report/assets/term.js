@@ -42,10 +42,15 @@ function neighbourTable(term, item) {
   return rows.length > 0 && el("div", { class: "gap" }, table([["Nearest neighbours"], ["Similarity", "number"], ...(item ? [["In the class", "number"]] : [])], rows));
 }
 
-function mentionsCard(term) {
+function mentionList(term, first) {
   const entries = details?.facts.where(1, (at) => at === term.at) ?? [];
   const row = ([subject, verb]) => el("li", {}, named(subject), " ", soft(`${verb} it`));
-  return entries.length > 0 && card("Mentioned by", paged("mentions", entries, 12, (shown) => el("ul", { class: "bare" }, shown.map(row))));
+  return entries.length > 0 && paged("mentions", entries, first, (shown) => el("ul", { class: "bare" }, shown.map(row)));
+}
+
+function mentionsCard(term) {
+  const list = mentionList(term, 12);
+  return list && card("Mentioned by", list);
 }
 
 function classesCard(key, heading, items) {
