@@ -19,6 +19,8 @@ from ontoloki.exports.selection import Selection
 from ontoloki.exports.shacl import rules_shacl
 from ontoloki.exports.sparql import rules_sparql
 from ontoloki.exports.sparql_update import update_refusal, update_text
+from ontoloki.gate.config import read_config
+from ontoloki.results.decisions import ACCEPT, Review, read_decisions
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import LIKELY, ClassResult
 
@@ -43,6 +45,8 @@ def export(
     tolerance: float = TOLERANCE,
     equivalences: bool = False,
     min_confidence: float = LIKELY,
+    decisions: StrPath | None = None,
+    config: StrPath | None = None,
 ) -> Export:
     """Write rules, proposals or suspects for another tool.
 
@@ -56,6 +60,9 @@ def export(
         tolerance: The share of exceptions that an axiom may have.
         equivalences: Add an `EC %` column to a ROBOT template.
         min_confidence: The least confidence of a suspect or a proposal.
+        decisions: The table from the report's review. Only what it accepts is written, whatever
+            the confidence, and a definition is written as one.
+        config: The project file, which may name the decisions. By default `ontoloki.toml`.
 
     Raises:
         OntolokiError: If the results or an option are at fault.
@@ -73,6 +80,11 @@ def export(
         if not 0 <= share <= 1:
             raise SettingsError(f"{name} must lie between 0 and 1, not {share}")
     loaded = load_results(results)
+    unmatched: dict[str, int] = {}
+    if review := _review(loaded, format, decisions, config):
+        lost = sum(row.decision == ACCEPT for row in review.unmatched())
+        unmatched["accepted rows that these results neither suspect nor propose"] = lost
+        loaded, min_confidence, equivalences = review.only_accepted(), 0, True
     named = {loaded[name].iri for name in ([classes] if isinstance(classes, str) else classes)}
     chosen = [result for result in loaded.classes if not named or result.iri in named]
     if format in ("kgcl", "sparql-update"):
@@ -86,7 +98,23 @@ def export(
         exported = _axioms(loaded, chosen, format, selection, all_rules, equivalences)
     if out is not None:
         write_files({Path(out): exported.text})
-    return exported
+    return exported._replace(notices=exported.notices + _skipped(unmatched))
+
+
+def _review(
+    results: Results, format: Format, decisions: StrPath | None, config: StrPath | None
+) -> Review | None:
+    """None if there are no decisions, or if the format holds rules, which are not reviewed."""
+    of_instances = results.summary.mode != "subclasses"
+    if format in ("shacl", "sparql") or (of_instances and format in ("owl", "robot")):
+        if decisions:
+            raise SettingsError(
+                f"here {format} holds rules, which are not reviewed; accepted suspects are"
+                " written by the formats sparql-update and kgcl"
+            )
+        return None
+    path = decisions or read_config(config).decisions
+    return Review(results, read_decisions(path)) if path else None
 
 
 def _rules(

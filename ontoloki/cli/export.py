@@ -33,6 +33,8 @@ from ontoloki.cli.options import PATH, given
     type=float,
     help="The least confidence of a suspect or proposal.  [default: 0.5]",
 )
+@click.option("--decisions", type=PATH, help="From the report's review. Only accepted ones go.")
+@click.option("--config", type=PATH, help="May name the decisions.  [default: ontoloki.toml]")
 def command(out: Path, **options: Any) -> None:
     """Write the rules, proposals or suspects in RESULTS for another tool.
 

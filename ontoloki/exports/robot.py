@@ -66,19 +66,22 @@ class Template:
             )
             self._shared = {name for name, bearers in borne.items() if bearers > 1}
         self.left_out: Counter[str] = Counter()
-        self.rows = [row for axiom in axioms for row in self._rows(axiom)]
+        self.rows = [row for axiom in axioms for row in self.rows_of(axiom)]
 
     def text(self) -> str:
         columns = [("ID", "ID"), ("Superclass", "SC %"), ("Superclass evidence", ">A rdfs:comment")]
         if self._equivalences:
             columns += [("Definition", "EC %"), ("Definition evidence", ">A rdfs:comment")]
         columns += [("In labels", "")]
+        return self.lines([*zip(*columns, strict=True), *self.rows])
+
+    @staticmethod
+    def lines(rows: Iterable[Iterable[str]]) -> str:
         text = io.StringIO()
-        table = csv.writer(text, delimiter="\t", lineterminator="\n")
-        table.writerows([*zip(*columns, strict=True), *self.rows])
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
         return text.getvalue()
 
-    def _rows(self, axiom: Axiom) -> Iterator[list[str]]:
+    def rows_of(self, axiom: Axiom) -> Iterator[list[str]]:
         if axiom.direction == "sufficient" or not isinstance(axiom.left, Named):
             self.left_out["axioms that are only sufficient, for which a template has no row"] += 1
             return

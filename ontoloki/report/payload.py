@@ -13,7 +13,7 @@ from msgspec.structs import astuple
 
 from ontoloki.base.memo import Positions
 from ontoloki.base.vocabulary import OBO
-from ontoloki.exports.axioms import axioms_of
+from ontoloki.exports.selection import Selection
 from ontoloki.expressions.manchester import ManchesterWriter, manchester
 from ontoloki.expressions.model import (
     NO_INSTANCE,
@@ -24,7 +24,7 @@ from ontoloki.expressions.model import (
     walk,
 )
 from ontoloki.gate.findings import Finding
-from ontoloki.report.edits import EDIT_FORMATS, Edits
+from ontoloki.report.edits import Edits
 from ontoloki.report.pasting import PastedNames
 from ontoloki.report.remarks import remarks_of
 from ontoloki.report.wording import Claim, meaning_of, phrases, sort_of
@@ -54,6 +54,7 @@ class Payload:
         self._terms = Positions.of(self._classes)
         self._conditions: Positions[Expression] = Positions()
         self._texts: Positions[str] = Positions()
+        self._vetted = Selection(results)
         self._pasted, self._edits = ManchesterWriter(PastedNames(results)), Edits(results)
 
     def _chosen(self, claims: Sequence[Claim]) -> list[Claim]:
@@ -74,7 +75,7 @@ class Payload:
             "prefixes": dict(sorted(names.prefixes.items())),
             "likely": LIKELY,
             "phrases": phrases(results),
-            "edit_formats": EDIT_FORMATS,
+            "edit_formats": self._edits.formats(),
             # Encoded at once, since so many small lists would set off the cycle collector.
             "classes": [Raw(encode(self._class(result))) for result in self._classes.values()],
             "claims": list(map(self._claim, self._claims)),
@@ -112,6 +113,8 @@ class Payload:
     def _detail(self, result: ClassResult) -> dict[str, object]:
         positions, instances = self._conditions.__getitem__, self._results.instances
         fitted = result.fitted if result.missed or result.extra else None
+        # Among subclasses an axiom is a proposal, which the page has anyway.
+        axioms = self._vetted.about(result) if self._results.summary.mode != "subclasses" else []
         is_sound = result.verdict.has_pattern
         # Most of a large report would be the rules that it says not to rely on.
         clauses = result.clauses if is_sound else result.clauses[:SHOWN_BEFORE_TAIL]
@@ -129,7 +132,7 @@ class Payload:
                 if c.tree != NO_INSTANCE
             ],
             clauses_left_out=result.clauses_left_out + len(result.clauses) - len(clauses) or None,
-            axioms=[self._pieces(axiom.text(self._pasted)) for axiom in axioms_of(result)],
+            axioms=[self._pieces(axiom.text(self._pasted)) for axiom in axioms],
             exceptions=fitted and (fitted.members_missed, fitted.others_matched),
             missed=[self._terms[instances[at]] for at in result.missed],
             extra=[self._terms[instances[at]] for at in result.extra],
@@ -147,7 +150,7 @@ class Payload:
         return list(map(self._texts.__getitem__, text.split(joint)))
 
     def _claim(self, claim: Claim) -> dict[str, object]:
-        given, edit = self._review.on(claim), self._edits.of(claim)
+        given, (edits, withheld) = self._review.on(claim), self._edits.of(claim)
         own = self._suspect(claim) if isinstance(claim, Suspect) else self._proposal(claim)
         return own | _given(
             **{"class": self._terms[claim.class_]},
@@ -156,14 +159,11 @@ class Payload:
             confidence=claim.confidence,
             why=[self._texts[reason] for reason in claim.why],
             given=given and _given(decision=given.decision, note=given.note, move_to=given.move_to),
-            withheld=edit if isinstance(edit, str) else None,
-            edit=None
-            if isinstance(edit, str)
-            else _given(
-                format=edit.format,
-                text=self._pieces(edit.text, " "),
-                moved=edit.moved and self._pieces(edit.moved, " "),
-            ),
+            withheld=withheld,
+            edits=[
+                (format, *(self._pieces(each, " ") for each in texts if each))
+                for format, *texts in edits
+            ],
         )
 
     def _suspect(self, suspect: Suspect) -> dict[str, object]:

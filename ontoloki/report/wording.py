@@ -69,7 +69,9 @@ def grounds(claim: Claim, names: Names) -> Iterator[str]:
         return
     if claim.reasons:
         verb = "fails" if claim.kind == "doubtful" else "meets"
-        whose = f"the rule of {names.describe(claim.rule_of)}" if claim.rule_of else "the class's rule"
+        whose = (
+            f"the rule of {names.describe(claim.rule_of)}" if claim.rule_of else "the class's rule"
+        )
         yield f"{verb} {whose}: {'; '.join(claim.reasons)}"
     if claim.better_class:
         yield f"fits {names.describe(claim.better_class)} better"

@@ -131,16 +131,19 @@ class Review:
             "decisions about nothing that this run suspects or proposes": len(self.unmatched()),
         }
         notices = (Notice(kind="info", count=n, message=text) for text, n in counts.items() if n)
-        return replace(
-            results, suspects=suspects, proposals=proposals, notices=(*results.notices, *notices)
-        )
+        return replace(self._keeping(suspects, proposals), notices=(*results.notices, *notices))
 
     def only_accepted(self) -> Results:
-        return replace(
-            self.results,
-            suspects=tuple(self._accepted_suspects()),
-            proposals=tuple(p for p in self.results.proposals if self.says(ACCEPT, p)),
+        proposals = tuple(p for p in self.results.proposals if self.says(ACCEPT, p))
+        return self._keeping(tuple(self._accepted_suspects()), proposals)
+
+    def _keeping(self, suspects: tuple[Suspect, ...], proposals: tuple[Proposal, ...]) -> Results:
+        defined = {proposal.class_ for proposal in proposals if proposal.kind == "definition"}
+        patterns = tuple(
+            replace(pattern, proposed={c: v for c, v in pattern.proposed.items() if c in defined})
+            for pattern in self.results.patterns
         )
+        return replace(self.results, suspects=suspects, proposals=proposals, patterns=patterns)
 
     def unmatched(self) -> list[Decision]:
         """The rows that are about no suspect or proposal of the results."""

@@ -29,7 +29,9 @@ def edited(results, name, **changes):
 def test_the_first_screen_gives_the_verdict_and_only_what_is_likely(visit, report, results):
     page = visit(report)
 
-    expect(page.locator("#overview-view h1")).to_contain_text(f"of {len(results.scored)} scored classes")
+    expect(page.locator("#overview-view h1")).to_contain_text(
+        f"of {len(results.scored)} scored classes"
+    )
     expect(page.locator(".figures")).to_contain_text(f"{results.summary.score:.2f}")
     for part in (".figures", "#spread:has(canvas)", "#first li >> nth=0"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)

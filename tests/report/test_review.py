@@ -2,8 +2,10 @@
 
 import csv
 
+import pyoxigraph
 import pytest
 
+import ontoloki
 from ontoloki.results.decisions import Review, read_decisions
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -93,3 +95,59 @@ def test_a_file_that_a_colleague_changed_outranks_the_browser(visit, report_of, 
     page = visit(report_of(results, theirs), "#review&state=reject")
 
     expect(page.locator("#queue a")).to_contain_text(["PTEN"])
+
+
+def applied(update, source):
+    """The triples that an independent SPARQL engine removes and adds."""
+    store = pyoxigraph.Store()
+    store.load(path=source)
+    before = set(store)
+    store.update(update)
+    return [
+        {(quad.subject.value, quad.object.value) for quad in quads}
+        for quads in (before - set(store), set(store) - before)
+    ]
+
+
+@pytest.mark.parametrize("moves", [True, False])
+def test_accepted_edits_download_and_apply_as_the_export_does(
+    visit, report, results, phosphatases, tmp_path, moves
+):
+    page, (pten, tns2, _) = visit(report, "#review"), results.suspects
+
+    page.get_by_label("Add it to alkaline phosphatase activity").set_checked(moves)
+    page.get_by_role("button", name="Accept").click()
+    page.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="Accept").click()
+
+    edits = download(page, "Download 2 edits", tmp_path).read_text()
+    expect(page.locator("#how")).to_contain_text("robot query")
+    removed, added = applied(edits, phosphatases)
+    assert removed == {(pten.instance, pten.class_)}
+    assert added == {(tns2.instance, tns2.class_), *[(pten.instance, pten.better_class)] * moves}
+    decisions = download(page, "Download decisions", tmp_path)
+    exported = ontoloki.export(results, "sparql-update", decisions=decisions)
+    assert applied(exported.text, phosphatases) == [removed, added]
+
+
+def test_a_link_and_a_definition_in_the_cell_ontology_are_accepted_and_exported(
+    visit, data, tmp_path
+):
+    results = ontoloki.evaluate(*data.glob("obo/cl-2026/cl-edit.owl*"), out=tmp_path, jobs=1)
+    page = visit(tmp_path / "report.html", "#review&kind=missing")
+    link = next(s for s in results.suspects if s.kind == "missing" and not s.instead_of)
+
+    expect(page.locator("#case")).to_contain_text("Parents")
+    page.keyboard.press("a")
+    page.get_by_label("Kind", exact=True).select_option("definition")
+    page.get_by_role("button", name="Accept").click()
+
+    names = ("as KGCL", "as a ROBOT template", "as SPARQL", "Download decisions")
+    kgcl, template, update, decisions = (download(page, name, tmp_path) for name in names)
+    child, parent = map(results.names.curie, (link.instance, link.class_))
+    assert kgcl.read_text() == f"create edge {child} rdfs:subClassOf {parent}\n"
+    assert kgcl.read_text() in ontoloki.export(results, "kgcl", decisions=decisions).text
+    assert template.read_text() == ontoloki.export(results, "robot", decisions=decisions).text
+    assert len(template.read_text().splitlines()) == 3
+    (tmp_path / "empty.nt").touch()
+    assert applied(update.read_text(), tmp_path / "empty.nt")[1] == {(link.instance, link.class_)}

@@ -1,9 +1,13 @@
+from pathlib import Path
+
 import pytest
+import rdflib
 
 import ontoloki
 from ontoloki.results.decisions import Review, read_decisions
 
 HEADER = "instance\tclass\tkind\tdecision\tnote\n"
+MOVING = HEADER.replace("\n", "\tmove_to\n")
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +66,7 @@ def test_check_excuses_what_was_rejected_and_nothing_else(run, zoo, decide):
 
 @pytest.mark.parametrize(("cell", "better"), [("", None), ("Eel", "http://example.org/Eel")])
 def test_the_curator_says_where_a_doubtful_member_goes(zoo, decide, cell, better):
-    path = decide(f"pip\tOwl\tdoubtful\taccept\t\t{cell}\n", HEADER.replace("\n", "\tmove_to\n"))
+    path = decide(f"pip\tOwl\tdoubtful\taccept\t\t{cell}\n", MOVING)
 
     (accepted,) = Review(zoo[1], read_decisions(path)).only_accepted().suspects
 
@@ -88,3 +92,20 @@ def test_a_faulty_row_is_refused_with_its_line(run, zoo, decide, header, rows, m
 
     assert done.exit_code == 2
     assert f"decisions.tsv, {message}" in done.output
+
+
+def test_export_writes_only_what_was_accepted_and_counts_what_it_cannot_find(run, zoo, decide):
+    out = zoo[0].parent / "out"
+    decide("pip\tOwl\tdoubtful\taccept\t\t\nbat1\tEel\tmissing\taccept\t\t\n", MOVING)
+    Path("ontoloki.toml").write_text('decisions = "decisions.tsv"')
+
+    done = run("export", out, "--format", "sparql-update", "--out", "edits.ru")
+
+    before, after = (rdflib.Graph().parse(zoo[0]) for _ in range(2))
+    after.update(Path("edits.ru").read_text())
+    pip, owl = (rdflib.URIRef(f"http://example.org/{name}") for name in ("pip", "Owl"))
+    assert set(before) ^ set(after) == {(pip, rdflib.RDF.type, owl)}
+    assert "neither suspect nor propose: 1" in done.output
+    assert "NodeShape" in ontoloki.export(out, "shacl").text
+    with pytest.raises(ontoloki.OntolokiError, match="holds rules, which are not reviewed"):
+        ontoloki.export(out, "owl", decisions="decisions.tsv")

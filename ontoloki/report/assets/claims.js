@@ -23,7 +23,7 @@ function grounds(claim) {
 
 /** What accepting would do to the ontology. */
 function effectOf(claim) {
-  if (claim.withheld) return `No edit is offered: ${claim.withheld}`;
+  if (claim.withheld) return `Accepting only records the decision: no edit is written for ${claim.withheld}.`;
   if (!claim.instance) return "Accepting adds this axiom.";
   const what = UNIT === "subclasses" ? "link" : "membership";
   if (claim.kind === "missing") return [`Accepting adds this ${what}`, claim.insteadOf && [", which says more than the present one to ", labelLink(claim.insteadOf)], "."];

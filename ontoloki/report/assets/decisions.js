@@ -54,11 +54,10 @@ const movesOn = (claim) => Boolean(claim.better) && decisionOn(claim).move_to ==
 
 /** For each format that has any, the accepted edits as `export --decisions` writes them. */
 function acceptedEdits() {
-  const accepted = claims.filter((claim) => claim.edit && decisionOn(claim).decision === "accept");
-  return [...Map.groupBy(accepted, (claim) => DATA.edit_formats[claim.edit.format])].map(([format, group]) => {
-    const edits = new Set(group.map((claim) => joined((movesOn(claim) && claim.edit.moved) || claim.edit.text, " ")));
-    return { ...format, count: group.length, text: format.head + [...edits].join(format.joint) };
-  });
+  const edits = claims.filter((claim) => decisionOn(claim).decision === "accept").flatMap((claim) =>
+    (claim.edits ?? []).map(([format, text, moved]) => ({ format: DATA.edit_formats[format], text: joined((movesOn(claim) && moved) || text, " ") })));
+  return [...Map.groupBy(edits, ({ format }) => format)].map(([format, group]) =>
+    ({ ...format, count: group.length, text: (format.head ?? "") + [...new Set(group.map(({ text }) => text))].join(format.joint ?? "") }));
 }
 
 addEventListener("storage", () => {

@@ -89,9 +89,9 @@ function drawProgress() {
   const [edits, any] = [acceptedEdits(), decisionRows().length > 0];
   fill(byId("downloads"),
     el("button", { click: saveDecisions, disabled: any ? null : "" }, "Download decisions"),
-    edits.map(({ file, count }) => el("button", { class: "primary", click: () => save(file, acceptedEdits().find((edit) => edit.file === file).text) }, `Download ${counted(count, "edit")}`, edits.length > 1 && ` (${file})`)));
+    edits.map(({ name, file, count }) => el("button", { class: "primary", click: () => save(file, acceptedEdits().find((edit) => edit.file === file).text) }, `Download ${counted(count, "edit")} as ${name}`)));
   fill(byId("how"),
-    edits.map(({ file, what, command }) => el("p", {}, el("b", {}, file), ` is ${what}. To apply it: `, el("code", {}, command))),
+    edits.map(({ file, what, command }) => el("p", {}, el("b", {}, file), ` ${what}: `, el("code", {}, command))),
     any && el("p", {}, "Give ", el("code", {}, "--decisions decisions.tsv"), " to evaluate and check, and what you rejected stays quiet."));
 }
 
