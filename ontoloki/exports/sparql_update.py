@@ -1,11 +1,11 @@
 """Suspects as a SPARQL 1.1 Update request, with one operation for each change."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ontoloki.base.names import LOCAL
 from ontoloki.base.vocabulary import SKOS, SUBCLASS_OF, TYPE
 from ontoloki.exports.changes import Change, Edge
-from ontoloki.exports.terms import Terms
+from ontoloki.exports.terms import Terms, bracketed
 from ontoloki.results.document import Results
 
 
@@ -18,7 +18,17 @@ def update_refusal(results: Results, edge: Edge) -> str | None:
 
 
 def update_text(changes: Iterable[Change], results: Results) -> str:
-    term, operations = Terms(results.names), []
+    term = Terms(results.names)
+    operations = update_operations(changes, results, term)
+    prefixes = "\n".join(term.declarations(form="PREFIX {}: {}"))
+    return "\n\n".join(filter(None, (prefixes, operations))) + "\n"
+
+
+def update_operations(
+    changes: Iterable[Change], results: Results, term: Callable[[str], str] = bracketed
+) -> str:
+    """By default with whole IRIs, since not every engine takes a prefix between operations."""
+    operations = []
 
     def data(verb: str, edges: Iterable[Edge]) -> str:
         return f"{verb} DATA {{ {' '.join(' '.join(map(term, edge)) + ' .' for edge in edges)} }}"
@@ -27,8 +37,7 @@ def update_text(changes: Iterable[Change], results: Results) -> str:
         steps = [data("DELETE", _spellings(removed, results))] if removed else []
         steps += [data("INSERT", [added])] if added else []
         operations.append("".join(f"# {line}\n" for line in comments) + " ;\n".join(steps))
-    prefixes = "\n".join(term.declarations(form="PREFIX {}: {}"))
-    return "\n\n".join(filter(None, (prefixes, " ;\n\n".join(operations)))) + "\n"
+    return " ;\n\n".join(operations)
 
 
 def _spellings(edge: Edge, results: Results) -> Iterator[Edge]:

@@ -14,7 +14,7 @@ from ontoloki.exports.changes import Changes
 from ontoloki.exports.kgcl import kgcl_refusal, kgcl_text
 from ontoloki.exports.robot import Template
 from ontoloki.exports.selection import Selection
-from ontoloki.exports.sparql_update import update_refusal, update_text
+from ontoloki.exports.sparql_update import update_operations, update_refusal
 from ontoloki.report.wording import Claim
 from ontoloki.results.document import Results
 from ontoloki.results.records import Proposal, Suspect
@@ -34,7 +34,7 @@ class Edits:
         self._results = results
         self._writers = {
             _KGCL: (Changes(results, kgcl_refusal), kgcl_text),
-            _UPDATE: (Changes(results, update_refusal), update_text),
+            _UPDATE: (Changes(results, update_refusal), update_operations),
         }
         self._proposed = Selection(results, min_confidence=0)
 
@@ -52,7 +52,7 @@ class Edits:
                 "file": "edits.ru",
                 "what": "changes a triple store or any RDF or OWL file, but no GAF or table",
                 "command": "robot query --input ONTOLOGY --update edits.ru --output EDITED",
-                "joint": ";\n",
+                "joint": " ;\n",
             },
             {
                 "name": "a ROBOT template",

@@ -133,7 +133,7 @@ def test_accepted_edits_download_and_apply_as_the_export_does(
 def test_a_link_and_a_definition_in_the_cell_ontology_are_accepted_and_exported(
     visit, data, tmp_path
 ):
-    results = ontoloki.evaluate(*data.glob("obo/cl-2026/cl-edit.owl*"), out=tmp_path, jobs=1)
+    results = ontoloki.evaluate(*data.glob("obo/cl-2026/**/cl-edit.owl*"), out=tmp_path, jobs=1)
     page = visit(tmp_path / "report.html", "#review&kind=missing")
     link = next(s for s in results.suspects if s.kind == "missing" and not s.instead_of)
 
