@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from ontoloki.base.errors import OntolokiError
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.guard import guarding
-from ontoloki.base.wording import printable
+from ontoloki.cli.process import as_a_process, explaining_failure
 from ontoloki.cli.terminal import safe_screen
 from ontoloki.version import __version__
 
@@ -16,10 +15,6 @@ VERBS = (
     *("evaluate", "explain", "check", "diff", "trend", "export", "classify"),
     *("synth", "study", "similarity", "scale", "embed"),
 )
-
-
-class _CouldNotRun(click.ClickException):
-    exit_code = 2
 
 
 class _Verbs(click.Group):
@@ -31,17 +26,17 @@ class _Verbs(click.Group):
             return None
         return importlib.import_module(f"{__name__}.{cmd_name}").command
 
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        with as_a_process():
+            return super().__call__(*arguments, **options)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with explaining_failure():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            with seldom_collecting(until_exit=True), guarding(), safe_screen():
-                return super().invoke(ctx)
-        except OntolokiError as error:
-            raise _CouldNotRun(printable(str(error))) from error
-        except MemoryError as error:
-            raise _CouldNotRun("out of memory") from error
-        except KeyboardInterrupt:
-            # Click would exit with 1, which here means that a check failed.
-            raise SystemExit(130) from None
+        with explaining_failure(), seldom_collecting(until_exit=True), guarding(), safe_screen():
+            return super().invoke(ctx)
 
 
 @click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})

@@ -25,7 +25,8 @@ class _Screen:
 
 @contextmanager
 def safe_screen() -> Iterator[None]:
-    with redirect_stdout(cast(TextIO, _Screen(sys.stdout))):
+    # There is no stream if the program was started with its standard output closed.
+    with redirect_stdout(sys.stdout and cast(TextIO, _Screen(sys.stdout))):
         yield
 
 
