@@ -1,9 +1,10 @@
-"""Add to results what the reasoner has to say, and what exports will need."""
+"""Add to results what the reasoner has to say, and what exports and reviews will need."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from ontoloki.evaluation.terms import terms_of
 from ontoloki.evaluation.trials import trials_of
 from ontoloki.evaluation.written import how_written
 from ontoloki.expressions.manchester import ManchesterWriter
@@ -25,6 +26,7 @@ def with_reasoning(results: Results, kb: KnowledgeBase) -> Results:
         results,
         stated=_stated_otherwise(kb.taxonomy),
         unsatisfiable=tuple(_unsatisfiable(kb)),
+        terms=terms_of(kb, results.labels),
         trials=trials_of(results, kb),
         written=how_written(results, kb),
         equivalent=tuple(Equivalence(classes=iris, stated=stated) for iris, stated in groups),

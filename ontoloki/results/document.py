@@ -25,6 +25,7 @@ from ontoloki.results.records import (
     Unsatisfiable,
     Written,
 )
+from ontoloki.results.terms import Terms
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,6 +75,8 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     fit: dict[str, tuple[int, ...]] = {}
     """Beside each entry of `asserted`, in thousandths: the share of this input's assertions that
     are no more plausible than it. -1 if there is nothing to judge it by."""
+    terms: Terms | None = None
+    """None in results that were made before reviews were."""
     labels: dict[str, str]
     prefixes: dict[str, str]
 
@@ -176,6 +179,7 @@ def load_results(source: Results | StrPath) -> Results:
         if version > FORMAT_VERSION:
             raise InputError(f"has format version {version}; upgrade ontoloki to read it", path)
         results = msgspec.json.decode(data, type=Results)
+        require_whole(results, path)
         if (model := path.with_name(MODEL_NAME)).is_file():
             results.companions[MODEL_NAME] = model
         return results
@@ -183,3 +187,15 @@ def load_results(source: Results | StrPath) -> Results:
         raise InputError(error.strerror or str(error), path) from error
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"not a results.json from ontoloki evaluate ({error})", path) from None
+
+
+def require_whole(results: Results, path: Path) -> None:
+    """Refuse a file whose parts do not agree, as after an edit by hand or a bad merge."""
+    count = len(results.instances)
+    for iri, members in results.asserted.items():
+        is_fitted = not results.fit or len(results.fit.get(iri, ())) == len(members)
+        if not is_fitted or (members and not 0 <= min(members) <= max(members) < count):
+            raise InputError(f"is damaged: the members of {iri} are not all there", path)
+    for result in results.scored:
+        if not (result.interval and result.held_out and result.members > 0):
+            raise InputError(f"is damaged: the score of {result.iri} lacks its figures", path)
