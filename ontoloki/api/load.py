@@ -11,6 +11,7 @@ from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.guard import were_read
+from ontoloki.base.notices import InputFile
 from ontoloki.base.settings import LoadKeywords, LoadSettings
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.dialects import in_standard_terms
@@ -76,12 +77,21 @@ def read_statements(
     catalog: StrPath | None = None,
     *,
     prefixes: Mapping[str, str] = {},
+    like: Iterable[InputFile] = (),
     must_join: bool = True,
 ) -> Statements:
-    """What the sources say, read as the settings ask. Their prefixes beat these."""
+    """What the sources say, read as the settings ask. Their prefixes beat these.
+
+    Tables are typed as those among `like` were.
+    """
     prefixes = {**prefixes, **dict(map(_prefix, settings.prefixes))}
     statements = read_sources(
-        sources, catalog=catalog, prefixes=prefixes, columns=settings.columns, must_join=must_join
+        sources,
+        catalog=catalog,
+        prefixes=prefixes,
+        columns=settings.columns,
+        like=like,
+        must_join=must_join,
     )
     return in_standard_terms(statements, settings, strict=must_join)
 

@@ -35,7 +35,7 @@ LABELS = (RDFS + "label", SKOS + "prefLabel")
 NAMES = (FOAF + "name", *(stem + "name" for stem in SCHEMA_ORG), DC_TERMS + "title", DC + "title")
 """What stands in for a label."""
 
-_OBO_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9.-]*)_([^/#]+)")
+_OBO_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9.-]*)#?_([^/#]+)")
 
 
 def local_name(iri: str) -> str:
@@ -102,9 +102,15 @@ class Names:
             return label if label.casefold() == curie.casefold() else f"{label} ({curie})"
         return curie if label == curie else f"{label} ({curie})"
 
-    def resolve(self, name: str, among: Collection[str], kind: str) -> str:
+    def resolve(
+        self,
+        name: str,
+        among: Collection[str],
+        kind: str,
+        successors: Mapping[str, str | None] = {},
+    ) -> str:
         """The one of these IRIs that has this IRI, CURIE, label or local name."""
-        return Resolver(self, among, kind).resolve(name)
+        return Resolver(self, among, kind, successors).resolve(name)
 
     @cached_property
     def _longest_first(self) -> list[tuple[str, str]]:
@@ -125,10 +131,21 @@ class Names:
 
 
 class Resolver:
-    """Looks up any number of names among the same IRIs."""
+    """Looks up any number of names among the same IRIs.
 
-    def __init__(self, names: Names, among: Collection[str], kind: str) -> None:
+    `successors` has, for each IRI that was merged or replaced, the one that its names lead to.
+    """
+
+    def __init__(
+        self,
+        names: Names,
+        among: Collection[str],
+        kind: str,
+        successors: Mapping[str, str | None] = {},
+    ) -> None:
         self._names, self._among, self._kind = names, among, kind
+        self._successors = {old: new for old, new in successors.items() if new and new in among}
+        self._former = Resolver(names, self._successors, kind) if self._successors else None
 
     def find(self, name: str) -> list[str]:
         """Every IRI that goes by this name. An exact spelling beats one in another case."""
@@ -139,7 +156,9 @@ class Resolver:
             if iri in self._among:
                 return [iri]
         loose = sorted(self._by_spelling.get(name.casefold(), ()))
-        return [iri for iri in loose if name in self.spellings(iri)] or loose
+        if loose or not self._former:
+            return [iri for iri in loose if name in self.spellings(iri)] or loose
+        return sorted({self._successors[old] for old in self._former.find(name)})
 
     def resolve(self, name: str) -> str:
         found = self.find(name)

@@ -17,6 +17,9 @@ class Notice(Struct, frozen=True, kw_only=True):
     """With a count, a plural noun phrase: "annotations to unknown terms"."""
     count: int | None = None
     examples: tuple[str, ...] = ()
+    rule: str | None = None
+    uses: dict[str, int] = {}
+    """If it is about classes that should not be used: the gate's rule, and how often each is."""
 
     @property
     def text(self) -> str:
@@ -27,9 +30,20 @@ class Notice(Struct, frozen=True, kw_only=True):
 
     def __str__(self) -> str:
         kind = "Note" if self.kind == "info" else self.kind.capitalize()
-        some = "" if self.count == 1 else "such as "
-        example = f" ({some}{self.examples[0]})" if self.examples else ""
+        shown = self.examples[: 5 if self.kind == "warning" else 1]
+        some = "" if len(shown) == (len(self.uses) or self.count) else "such as "
+        example = f" ({some}{'; '.join(shown)})" if shown else ""
         return printable(f"{kind}: {self.text}{example}")
+
+
+class ColumnType(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How the values of one property were read from a table."""
+
+    datatype: str
+    """The local name in XSD: integer, double, date, dateTime, boolean or string."""
+    convention: int | None = None
+    """0 for a decimal point or the day first, 1 for a comma or the month; None if none showed."""
+    unit: str = ""
 
 
 class InputFile(Struct, frozen=True, kw_only=True):
@@ -43,3 +57,5 @@ class InputFile(Struct, frozen=True, kw_only=True):
     notices: tuple[Notice, ...] = ()
     version: str | None = None
     """The release that the file declares: owl:versionInfo, data-version or a date."""
+    columns: dict[str, ColumnType] = {}
+    """For a table, by property: so that new rows can be read in the same way."""

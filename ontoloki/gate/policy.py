@@ -38,7 +38,9 @@ def read_profile(path: Path) -> dict[str, Level]:
 
 def resolved(thresholds: Sequence[Threshold], results: Results) -> list[Threshold]:
     """The thresholds with IRIs for names, so that they apply to the baseline too."""
-    classes = Resolver(results.names, results.by_iri.keys() | results.children.keys(), "class")
+    classes = Resolver(
+        results.names, results.by_iri.keys() | results.children.keys(), "class", results.obsolete
+    )
     return [
         replace(
             threshold,
@@ -72,7 +74,7 @@ class Exemptions:
         self._names = releases[0].names
         if not exemptions:
             return
-        classes = [Resolver(one.names, one.by_iri, "class") for one in releases]
+        classes = [Resolver(one.names, one.by_iri, "class", one.obsolete) for one in releases]
         instances = [Resolver(one.names, set(one.instances), "instance") for one in releases]
         for exemption in exemptions:
             try:

@@ -70,13 +70,12 @@ def filter_annotations(
         )
     kept = np.ones(len(classes), dtype=bool)
 
-    def terms_of(chosen: Flags) -> list[str]:
-        return graph.texts(distinct(rows.term[chosen]))
-
-    def skip(unwanted: Flags, message: str, *, with_examples: bool = False) -> None:
+    def skip(unwanted: Flags, message: str, rule: str = "") -> None:
         lost = kept & unwanted
-        examples = terms_of(lost) if with_examples else ()
-        notices.count("skipped", np.count_nonzero(lost), message, examples)
+        if rule:
+            notices.uses("skipped", rule, message, graph.texts(rows.term[lost]))
+        else:
+            notices.count("skipped", np.count_nonzero(lost), message)
         kept[lost] = False
 
     def is_one_of(column: Numbers, texts: Collection[str]) -> Flags:
@@ -99,8 +98,10 @@ def filter_annotations(
     if wanted or barred:
         is_filtered = kept & ~is_one_of(rows.evidence, (wanted or codes) - barred)
         skip(is_filtered, "annotations left out by their evidence code")
-    skip(unknown, "annotations to terms that the ontology does not have", with_examples=True)
-    skip(classes < 0, "annotations to obsolete terms with no one replacement", with_examples=True)
+    skip(unknown, "annotations to terms that the ontology does not have", "undefined_class_used")
+    skip(
+        classes < 0, "annotations to obsolete terms with no one replacement", "obsolete_class_used"
+    )
     if aspects and len(classes):
         by_class = [NAMESPACES.get(tag, "") for tag in hierarchy.namespaces]
         known = np.array([*by_class, ""])[classes]
@@ -109,7 +110,11 @@ def filter_annotations(
 
     moved = kept & retired
     message = "annotations moved from an alternative or obsolete identifier to its replacement"
-    notices.count("remapped", np.count_nonzero(moved), message, terms_of(moved))
+    notices.uses("remapped", "obsolete_class_used", message, graph.texts(rows.term[moved]))
+    parts = hierarchy.circular_parts
+    parts = parts[np.isin(hierarchy.trees[parts], hierarchy.trees[classes[kept]])]
+    message = "part_of links that close a cycle, which memberships do not pass along"
+    notices.count("warning", len(parts), message, (hierarchy.taxonomy.iris[n] for n in parts))
 
     def related_by(*names: str) -> Flags:
         return graph.flags(graph.find(RELATIONS[name] for name in names))[rows.relation]

@@ -39,6 +39,7 @@ def build_knowledge_base(statements: Statements, settings: LoadSettings) -> Know
     graph = Graph(statements)
     reader = ExpressionReader(graph)
     notices = Notices(Names(choose_labels(graph, settings.language), statements.prefixes))
+    notices.found += statements.notices
     inferred = (
         infer(graph, read_properties(graph, reader), notices.names) if settings.reason else []
     )
@@ -64,8 +65,6 @@ def _interpret(
     axioms, properties = read_class_axioms(graph, reader), read_properties(graph, reader)
     hierarchy = build_hierarchy(graph, axioms, read_logic(graph, reader, axioms), notices)
     taxonomy, rows = hierarchy.taxonomy, statements.annotations
-    if not len(taxonomy) and any("facts" in file.read for file in statements.files):
-        notices.say("If a column of the table holds the classes, head it 'class'.")
     # Read from the schema alone, the instances are the classes.
     kb = KnowledgeBase(
         names=notices.names,
@@ -98,9 +97,11 @@ def _interpret(
     if settings.instances != "subclasses":
         own_notices = notices.copy()
         kept = filter_annotations(graph, rows, hierarchy, settings, own_notices)
-        individuals = find_individuals(graph, hierarchy, properties, rows, kept, own_notices)
-        is_settled = settings.instances == "individuals" or kept.states.any()
-        if is_settled or not are_incidental(individuals, taxonomy, axioms):
+        is_asked = settings.instances == "individuals"
+        individuals = find_individuals(
+            graph, hierarchy, properties, rows, kept, own_notices, keeps_own=is_asked
+        )
+        if is_asked or kept.states.any() or not are_incidental(individuals, taxonomy, axioms):
             kb = _with_facts(kb, graph, individuals, own_notices)
             return _with_annotations(kb, graph, hierarchy, individuals, rows, kept, settings)
         notices.say(_why_subclasses(individuals.nodes.instance_count))
@@ -131,7 +132,7 @@ def _filled_by_definition(kb: KnowledgeBase, hierarchy: Hierarchy) -> dict[int, 
 def _why_subclasses(individuals: int) -> str:
     found = "No individual belongs to a class"
     if individuals:
-        found = f"Little is said about the {counted(individuals, 'individual')}"
+        found = f"Little can be learnt from the {counted(individuals, 'individual')}"
     return f"{found}, so the instances of each class are its subclasses (see --instances)."
 
 

@@ -5,17 +5,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontoloki.base.names import SCHEMA_ORG, WIKIDATA_DIRECT, Names, Resolver
+from ontoloki.base.names import (
+    DC,
+    DC_TERMS,
+    SCHEMA_ORG,
+    WIKIDATA_DIRECT,
+    Names,
+    Resolver,
+    local_name,
+)
+from ontoloki.base.notices import Notice, NoticeKind
 from ontoloki.base.settings import LoadSettings
 from ontoloki.base.vocabulary import OWL, RDFS, SKOS, SUBCLASS_OF, TYPE, Literal, Term
-from ontoloki.kb.builtins import is_built_in
-from ontoloki.kb.relations import Numbers, distinct
+from ontoloki.kb.builtins import SUBJECTS, is_built_in
+from ontoloki.kb.relations import distinct
 from ontoloki.read.statements import Statements
 from ontoloki.read.tables.directory import local_iri
 
 _WIKIBASE = "http://wikiba.se/ontology#"
 _WIKIDATA = {WIKIDATA_DIRECT + "P31": TYPE, WIKIDATA_DIRECT + "P279": SUBCLASS_OF}
 _STRUCTURAL = (TYPE, SUBCLASS_OF, SKOS + "broader", SKOS + "narrower")
+_WORDS = {
+    *("subject", "title", "alternative", "description", "abstract", "tableOfContents"),
+    *("identifier", "bibliographicCitation"),
+}
+"""The parts of Dublin Core that name or summarise a document."""
 _SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 
 
@@ -25,6 +39,7 @@ def in_standard_terms(statements: Statements, settings: LoadSettings, strict: bo
     If `strict`, a property that the settings name has to be in use.
     """
     draft = _Draft(statements)
+    draft.unify_schema_org()
     draft.drop_wikibase_bookkeeping()
     meanings = _WIKIDATA | draft.declared_meanings()
     named = {TYPE: settings.type_properties, SUBCLASS_OF: settings.subclass_properties}
@@ -34,6 +49,7 @@ def in_standard_terms(statements: Statements, settings: LoadSettings, strict: bo
         draft.restate(property, meaning)
     for kind in ("prefLabel", "altLabel"):
         draft.shorten(_SKOS_XL + kind, _SKOS_XL + "literalForm", SKOS + kind)
+    draft.declare_catalogue_facts()
     return draft.statements
 
 
@@ -122,12 +138,70 @@ class _Draft:
         of_wikibase = types[[iri.startswith(_WIKIBASE) for iri in iris]]
         is_page = np.zeros(len(found.terms), dtype=bool)
         is_page[found.subjects[rows[np.isin(found.objects[rows], of_pages)]]] = True
-        self._silence(rows[np.isin(found.objects[rows], of_wikibase)])
-        self._silence(np.flatnonzero(is_page[found.subjects]))
+        dropped = is_page[found.subjects]
+        dropped[rows[np.isin(found.objects[rows], of_wikibase)]] = True
+        # Rows keep their places, by which their files are known, under a property that is not read.
+        found.predicates[dropped] = self._number(RDFS + "seeAlso")
+        self._note("skipped", "statements of Wikibase's own types and pages", int(dropped.sum()))
 
-    def _silence(self, rows: Numbers | np.ndarray) -> None:
-        """Rows keep their places, by which their files are known."""
-        self.statements.predicates[rows] = self._number(RDFS + "seeAlso")
+    def unify_schema_org(self) -> None:
+        """schema.org declares its terms under http and under https to be the same."""
+        found = self.statements
+        used = np.append(distinct(found.predicates), distinct(found.objects[self._rows(TYPE)]))
+        iris = (found.terms[number] for number in used.tolist())
+        names = {
+            i.partition("org/")[2] for i in iris if isinstance(i, str) and i.startswith(SCHEMA_ORG)
+        }
+        pairs = (
+            sorted(found.numbers.get(stem + name, -1) for stem in SCHEMA_ORG) for name in names
+        )
+        if not (twins := [pair for pair in pairs if pair[0] >= 0]):
+            return
+        is_defined = np.zeros(len(found.terms), dtype=bool)
+        is_defined[found.subjects] = True
+        same = np.arange(len(found.terms), dtype=np.int32)
+        for pair in twins:
+            same[pair] = max(
+                pair, key=lambda number: (is_defined[number], str(found.terms[number]))
+            )
+        for column in (found.subjects, found.predicates, found.objects):
+            column[:] = same[column]
+        self._note(
+            "remapped", "terms of schema.org under both http and https, read as one", len(twins)
+        )
+
+    def declare_catalogue_facts(self) -> None:
+        """Dublin Core is an ontology's bookkeeping, but all that is known of a tagged document."""
+        found = self.statements
+        filing = np.concatenate([self._rows(property) for property in SUBJECTS])
+        if not len(filing):
+            return
+        links = np.append(self._rows(SKOS + "broader"), self._rows(SKOS + "narrower"))
+        typing = self._rows(TYPE)
+        typing = typing[found.objects[typing] == found.numbers.get(SKOS + "Concept", -1)]
+        concepts = np.concatenate(
+            [found.subjects[typing], found.subjects[links], found.objects[links]]
+        )
+        documents = found.subjects[filing[np.isin(found.objects[filing], concepts)]]
+        rows = np.flatnonzero(np.isin(found.subjects, np.setdiff1d(documents, concepts)))
+        declared = {a for a, b in self._pairs(TYPE) if b == OWL + "AnnotationProperty"}
+        triples = []
+        for number in distinct(found.predicates[rows]).tolist():
+            iri = str(found.terms[number])
+            if (
+                iri.startswith((DC, DC_TERMS))
+                and local_name(iri) not in _WORDS
+                and iri not in declared
+            ):
+                values = distinct(found.objects[rows[found.predicates[rows] == number]]).tolist()
+                is_link = any(isinstance(found.terms[value], str) for value in values)
+                kind = OWL + ("ObjectProperty" if is_link else "DatatypeProperty")
+                triples.append((number, self._number(TYPE), self._number(kind)))
+        self._add(triples)
+
+    def _note(self, kind: NoticeKind, message: str, count: int) -> None:
+        notices = (*self.statements.notices, Notice(kind=kind, message=message, count=count))
+        self.statements = replace(self.statements, notices=notices)
 
     def _add(self, triples: Iterable[Sequence[int]]) -> None:
         if len(new := np.array(list(triples), dtype=np.int32)):

@@ -42,7 +42,11 @@ _BROADER = (SKOS + "broader", SKOS + "broaderTransitive")
 _NARROWER = (SKOS + "narrower", SKOS + "narrowerTransitive")
 _TAKING_CLASSES = ("someValuesFrom", "allValuesFrom", "onClass", "complementOf", "disjointWith")
 _ALTERNATIVE_ID = OBO_IN_OWL + "hasAlternativeId"
-_REPLACED_BY = (OBO + "IAO_0100001", "http://purl.org/dc/terms/isReplacedBy")
+_REPLACED_BY = (
+    OBO + "IAO_0100001",
+    "http://purl.org/dc/terms/isReplacedBy",
+    "https://brickschema.org/schema/Brick#isReplacedBy",
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -68,6 +72,8 @@ class Hierarchy:
     """For each class, its OBO namespace; empty if it has none."""
     trees: Numbers
     """For each class, the first class of its namespace or, if it has none, of its is_a tree."""
+    circular_parts: Numbers
+    """For each part_of link that was left out as closing a cycle, the part."""
 
     def passing_up_part_of(self, annotated: Numbers) -> Taxonomy:
         """The taxonomy in which part_of counts too, in the trees of these classes."""
@@ -112,12 +118,13 @@ def build_hierarchy(graph: Graph, axioms: ClassAxioms, logic: Logic, notices: No
     is_a = _without_shortcuts(unreasoned + (inferred > unreasoned @ inferred))
     namespaces = _namespaces(graph, class_of, len(leaders))
     trees = _trees(is_a, namespaces)
+    part_of, circular_parts = _part_of(axioms, numbers, is_a, trees)
     taxonomy = Taxonomy(
         iris=tuple(iris[leader] for leader in leaders.tolist()),
         numbers=numbers,
         is_a=is_a,
         stated=written,
-        part_of=_part_of(axioms, numbers, is_a, trees),
+        part_of=part_of,
         parents=is_a,
     )
 
@@ -139,6 +146,7 @@ def build_hierarchy(graph: Graph, axioms: ClassAxioms, logic: Logic, notices: No
         obsolete=obsolete,
         namespaces=namespaces,
         trees=trees,
+        circular_parts=circular_parts,
     )
 
 
@@ -248,8 +256,8 @@ def _trees(is_a: csr_array, namespaces: list[str]) -> Numbers:
 
 def _part_of(
     axioms: ClassAxioms, numbers: dict[str, int], is_a: csr_array, trees: Numbers
-) -> csr_array:
-    """The part_of links that stay within a tree and close no cycle."""
+) -> tuple[csr_array, Numbers]:
+    """The part_of links that stay within a tree and close no cycle; the parts of those that do."""
     stated = [
         (numbers.get(iri, -1), numbers.get(condition.filler.iri, -1))
         for iri, condition in axioms.conditions
@@ -264,7 +272,7 @@ def _part_of(
     parts, wholes = parts[within], wholes[within]
     cycle = components(is_a + relation(parts, wholes, is_a.shape), strong=True)
     apart = cycle[parts] != cycle[wholes]
-    return relation(parts[apart], wholes[apart], is_a.shape)
+    return relation(parts[apart], wholes[apart], is_a.shape), parts[~apart & (parts != wholes)]
 
 
 def _replacements(

@@ -6,19 +6,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontoloki.base.names import LABELS
-from ontoloki.base.notices import NoticeKind
-from ontoloki.base.vocabulary import OWL, RDF, SKOS, TYPE
+from ontoloki.base.vocabulary import OWL, RDF, SKOS, SUBCLASS_OF, TYPE
 from ontoloki.kb.annotations import Kept
 from ontoloki.kb.builtins import SUBJECTS, is_built_in
 from ontoloki.kb.graph import LITERAL, Flags, Graph
 from ontoloki.kb.hierarchy import Hierarchy
+from ontoloki.kb.misuse import report_misuse
 from ontoloki.kb.nodes import Nodes, number_nodes
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.ownership import own_individuals
 from ontoloki.kb.properties import Properties
-from ontoloki.kb.relations import Numbers, Pairs, distinct, relation, tidy
+from ontoloki.kb.relations import Numbers, Pairs, pairs_of, relation, tidy, transitive_closure
 from ontoloki.read.statements import DENIED, Annotations
 
+_ENOUGH_DATA = 10
 _SCHEMA_TYPES = (
     *(RDF + "Property", SKOS + "ConceptScheme"),
     *(OWL + name for name in ("Ontology", "Axiom", "Annotation", "Restriction", "Class")),
@@ -49,11 +50,22 @@ def find_individuals(
     rows: Annotations,
     kept: Kept,
     notices: Notices,
+    *,
+    keeps_own: bool,
 ) -> Individuals:
+    """Unless `keeps_own`, the ontology's own individuals are only values where there is data."""
     members, types, filed = _memberships(graph, hierarchy, notices)
     typed = graph.flags(members, rows.instance[kept.states]) & (graph.kinds != LITERAL)
     own = own_individuals(graph, hierarchy.class_of >= 0)
     facts = _facts(graph, hierarchy, properties, typed, notices)
+    if not keeps_own and np.count_nonzero(typed & ~own) >= _ENOUGH_DATA:
+        # Those that are of a kind with some of the data are examples of it.
+        own[members[graph.flags(types[~own[members]])[types]]] = False
+        message = "individuals of the ontology itself, which are no instances (see --instances)"
+        notices.count(
+            "skipped", np.count_nonzero(own & typed), message, graph.texts(own.nonzero()[0])
+        )
+        typed &= ~own
     nodes = number_nodes(graph, typed, facts | {TYPE: (members, types)})
     message = "individuals merged into another by owl:sameAs"
     aliases = [iri for iri in nodes.renamed if not iri.startswith("_:")]
@@ -94,15 +106,22 @@ def _memberships(
             concepts.append(found[found >= 0])
             relations.append(np.full_like(concepts[-1], graph.numbers[property]))
 
-    known, retired = hierarchy.class_of[types] >= 0, hierarchy.retired[types]
-
-    def report(kind: NoticeKind, chosen: Flags, message: str) -> None:
-        count = len(distinct(members[chosen].astype(np.int64) * len(graph) + types[chosen]))
-        notices.count(kind, count, message, graph.texts(distinct(types[chosen])))
-
-    report("skipped", retired & ~known, "memberships of obsolete classes with no one replacement")
-    report("remapped", retired & known, "memberships moved from obsolete classes to replacements")
+    report_misuse(graph, hierarchy, members, types, notices)
+    members, types = _past_obsolete(graph, hierarchy, members, types)
+    known = hierarchy.class_of[types] >= 0
     return members[known], types[known], (np.concatenate(concepts), np.concatenate(relations))
+
+
+def _past_obsolete(graph: Graph, hierarchy: Hierarchy, members: Numbers, types: Numbers) -> Pairs:
+    """A member of an obsolete class with no replacement stays in the classes above that."""
+    is_lost = hierarchy.retired & (hierarchy.class_of < 0)
+    below, above = graph.pairs(SUBCLASS_OF)
+    if not (is_lost[types].any() and is_lost[below].any()):
+        return members, types
+    shape = len(graph), len(graph)
+    steps = transitive_closure(relation(below[is_lost[below]], above[is_lost[below]], shape))
+    heirs, classes = pairs_of(relation(members, np.where(is_lost[types], types, -1), shape) @ steps)
+    return np.append(members, heirs), np.append(types, classes)
 
 
 def _facts(

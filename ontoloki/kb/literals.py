@@ -20,18 +20,20 @@ INTEGERS = {
 _DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
 _FLOATING = re.compile(_DECIMAL + r"(?:[eE][+-]?[0-9]+)?|[+-]?INF|NaN")
 _ZONE = r"(Z|[+-]\d\d:\d\d)?"
-_INSTANT = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?)" + _ZONE)
+_INSTANT = re.compile(r"(-?\d{4,5}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?)" + _ZONE)
 _DATES = {
     XSD + "dateTime": (_INSTANT, ""),
     XSD + "dateTimeStamp": (_INSTANT, ""),
-    XSD + "date": (re.compile(r"(\d{4}-\d\d-\d\d)" + _ZONE), "T00:00"),
-    XSD + "gYearMonth": (re.compile(r"(\d{4}-\d\d)" + _ZONE), "-01T00:00"),
-    XSD + "gYear": (re.compile(r"(\d{4})" + _ZONE), "-01-01T00:00"),
+    XSD + "date": (re.compile(r"(-?\d{4,5}-\d\d-\d\d)" + _ZONE), "T00:00"),
+    XSD + "gYearMonth": (re.compile(r"(-?\d{4,5}-\d\d)" + _ZONE), "-01T00:00"),
+    XSD + "gYear": (re.compile(r"(-?\d{4,5})" + _ZONE), "-01-01T00:00"),
 }
 DATE_TYPES = frozenset(_DATES)
 _EXACT = dict.fromkeys(INTEGERS, re.compile(r"[+-]?[0-9]+")) | {
     XSD + "decimal": re.compile(_DECIMAL)
 }
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_DAYS_IN_400_YEARS = 146_097
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -58,9 +60,10 @@ def meaning_of(literal: Literal) -> Meaning:
         if (text := lexical.strip().lower()) in _TRUTHS:
             return Meaning((datatype, _TRUTHS[text]))
     elif datatype in _DATES:
-        if (instant := _instant(lexical.strip(), *_DATES[datatype])) is not None:
-            seconds = instant.replace(tzinfo=instant.tzinfo or UTC).timestamp()
-            return Meaning((datatype, seconds, instant.tzinfo is None), seconds)
+        pattern, completion = _DATES[datatype]
+        match = pattern.fullmatch(lexical.strip())
+        if match and (seconds := _seconds(match[1] + completion, match[2] or "Z")) is not None:
+            return Meaning((datatype, seconds, not match[2]), seconds)
     else:
         return Meaning(literal)
     return Meaning(literal, ill_typed=True)
@@ -70,12 +73,14 @@ def _finite(number: float) -> float:
     return number if math.isfinite(number) else math.nan
 
 
-def _instant(text: str, pattern: re.Pattern[str], completion: str) -> datetime | None:
-    if not (match := pattern.fullmatch(text)):
-        return None
-    start = match[1].replace("T24:00:00", "T00:00:00")
+def _seconds(moment: str, zone: str) -> float | None:
+    """Python knows the years 1 to 9999, but the calendar repeats every 400."""
+    end = moment.index("-", 1)
+    cycles, year = divmod(int(moment[:end]) - 2000, 400)
+    rest = moment[end:].replace("T24:00:00", "T00:00:00")
     try:
-        instant = datetime.fromisoformat(start + completion + (match[2] or ""))
-        return instant + timedelta(days=start != match[1])
-    except (ValueError, OverflowError):
+        instant = datetime.fromisoformat(f"{2000 + year}{rest}{zone}")
+    except ValueError:
         return None
+    days = cycles * _DAYS_IN_400_YEARS + (rest != moment[end:])
+    return (instant - _EPOCH + timedelta(days=days)).total_seconds()

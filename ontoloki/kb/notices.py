@@ -1,7 +1,9 @@
 """The account of what building a knowledge base skipped, remapped or bounded."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from typing import SupportsInt
 
 from ontoloki.base.names import Names
@@ -30,6 +32,17 @@ class Notices:
             examples = tuple(map(self.names.describe, first))
             self.found.append(
                 Notice(kind=kind, message=message, count=int(count), examples=examples)
+            )
+
+    def uses(self, kind: NoticeKind, rule: str, message: str, iris: Iterable[str]) -> None:
+        """Record each use of a class that should not be used. The examples are the most used."""
+        if uses := dict(sorted(Counter(iris).items(), key=lambda use: (-use[1], use[0]))):
+            examples = tuple(map(self.names.describe, islice(uses, _EXAMPLES)))
+            count = sum(uses.values())
+            self.found.append(
+                Notice(
+                    kind=kind, message=message, count=count, examples=examples, rule=rule, uses=uses
+                )
             )
 
     def copy(self) -> "Notices":

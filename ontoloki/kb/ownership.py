@@ -54,11 +54,11 @@ def borrowed_classes(graph: Graph, iris: Sequence[str]) -> frozenset[str]:
     borrowed = {iri for iri, space in spaces.items() if named and space not in named}
     if statements.imported:
         places = statements.predicates == graph.numbers.get(SUBCLASS_OF, -1)
-        theirs = set(map(_namespace, subjects(places & ~is_given)))
-        theirs -= set(map(_namespace, subjects(places & is_given)))
-        borrowed |= {i for i in iris if spaces.get(i) not in named and _namespace(i) in theirs}
+        theirs = set(map(namespace_of, subjects(places & ~is_given)))
+        theirs -= set(map(namespace_of, subjects(places & is_given)))
+        borrowed |= {i for i in iris if spaces.get(i) not in named and namespace_of(i) in theirs}
     return frozenset(borrowed)
 
 
-def _namespace(iri: str) -> str:
+def namespace_of(iri: str) -> str:
     return found[0] if (found := _ID_SPACE.match(iri)) else iri.removesuffix(local_name(iri))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.base.notices import InputFile, Notice, NoticeKind
+from ontoloki.base.notices import ColumnType, InputFile, Notice, NoticeKind
 from ontoloki.base.vocabulary import LABEL, OWL, RDF, STRING, TYPE, Literal, Term
 from ontoloki.read.statements import Annotations, Statements
 
@@ -39,6 +39,8 @@ class Tally:
     sha256: str
     version: str | None = None
     read: dict[str, int] = field(default_factory=dict)
+    columns: dict[str, ColumnType] = field(default_factory=dict)
+    _sentences: list[Notice] = field(default_factory=list)
     _counts: Counter[tuple[NoticeKind, str]] = field(default_factory=Counter)
     _examples: dict[tuple[NoticeKind, str], dict[str, None]] = field(default_factory=dict)
 
@@ -50,6 +52,9 @@ class Tally:
             kept = self._examples.setdefault((kind, message), {})
             kept.update(dict.fromkeys(examples if keep_all else examples[: _EXAMPLES - len(kept)]))
 
+    def say(self, kind: NoticeKind, sentence: str) -> None:
+        self._sentences.append(Notice(kind=kind, message=sentence))
+
     def close(self) -> InputFile:
         notices = tuple(
             Notice(kind=kind, message=text, count=total, examples=tuple(self._examples[kind, text]))
@@ -60,7 +65,8 @@ class Tally:
             format=self.format,
             sha256=self.sha256,
             read=self.read,
-            notices=notices,
+            notices=(*notices, *self._sentences),
+            columns=dict(sorted(self.columns.items())),
             version=self.version,
         )
 

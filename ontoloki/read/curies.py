@@ -34,6 +34,8 @@ class Curies:
         # GAF spells a mouse gene MGI:MGI:97490, and everything else MGI:97490.
         reference = reference.removeprefix(prefix + ":")
         whole = curie[0] == "<" or reference.startswith("//") or prefix in ("urn", "mailto")
+        if "_" in reference and (released := f"{OBO}{prefix}#_{reference}") in self._into.numbers:
+            return released
         return escaped(f"{prefix}:{reference}" if whole else self._stems[prefix] + reference)
 
     def _stem(self, prefix: str) -> str:

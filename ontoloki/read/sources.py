@@ -15,6 +15,7 @@ from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.guard import will_read
+from ontoloki.base.notices import ColumnType, InputFile
 from ontoloki.base.vocabulary import OWL, TYPE, Literal
 from ontoloki.read.annotations.gene_ontology import read_annotations, read_products
 from ontoloki.read.bundles import Bundles
@@ -26,6 +27,7 @@ from ontoloki.read.obo.obographs import read_obographs
 from ontoloki.read.owl.functional import read_functional
 from ontoloki.read.owl.manchester import read_manchester
 from ontoloki.read.owl.owl_xml import read_owl_xml
+from ontoloki.read.owl.templates import read_templates
 from ontoloki.read.rdf.in_memory import MemoryGraph
 from ontoloki.read.rdf.json_ld import read_json_ld
 from ontoloki.read.rdf.streamed import read_rdf_xml, read_turtle_family
@@ -68,16 +70,19 @@ def read_sources(
     catalog: StrPath | None = None,
     prefixes: Mapping[str, str] = {},
     columns: Iterable[str] = (),
+    like: Iterable[InputFile] = (),
     must_join: bool = True,
 ) -> Statements:
     """Read every source. These prefixes take precedence over those that the files declare.
 
-    Without `must_join`, a table may be about things that no other input knows.
+    Without `must_join`, a table may be about things that no other input knows. A property
+    that a table among `like` had is typed as it was there.
     """
     assignments = list(map(parse_assignment, columns))
+    types = {property: kind for file in like for property, kind in file.columns.items()}
     with Bundles() as bundles:
         try:
-            return _Reading(catalog, prefixes, bundles).read(sources, assignments, must_join)
+            return _Reading(catalog, prefixes, bundles).read(sources, assignments, types, must_join)
         except MemoryError:
             raise InputError("there is not enough memory to read the input") from None
         except InputError as error:
@@ -88,7 +93,7 @@ class _Reading:
     def __init__(
         self, catalog: StrPath | None, prefixes: Mapping[str, str], bundles: Bundles
     ) -> None:
-        self._bundles = bundles
+        self._bundles, self._prefixes = bundles, dict(prefixes)
         self._wrappers: dict[tuple[str, str], Tally] = {}
         """Archives and catalogs, which are inputs too, though they state nothing."""
         self._catalog = None if catalog is None else self._read_catalog(Path(catalog))
@@ -99,13 +104,18 @@ class _Reading:
         self._obo_files: list[tuple[OboFile, bool]] = []
 
     def read(
-        self, sources: Iterable[Source], assignments: list[Assignment], must_join: bool
+        self,
+        sources: Iterable[Source],
+        assignments: list[Assignment],
+        like: Mapping[str, ColumnType],
+        must_join: bool,
     ) -> Statements:
         into = self._into
         opened = [one for source in sources for one in self._open_all(source)]
         _heed(assignments, opened, must_join)
         self._read_ontologies(opened)
-        relations = Relations()
+        idspaces = [pair for file, _ in self._obo_files for pair in file.idspaces.items()]
+        relations = Relations(prefixes=dict(reversed(idspaces)) | self._prefixes)
         for file, is_import in self._obo_files:
             with into.noting_import(is_import):
                 file.read_stanzas(relations)
@@ -126,8 +136,10 @@ class _Reading:
             parents |= read_products(path, into, tally, curies)
         for path, tally in having("GAF", "GPAD"):
             read_annotations(path, into, tally, curies, parents)
+        if templates := having("ROBOT template"):
+            read_templates(templates, into, curies)
         if tables := having("table"):
-            read_tables(tables, into, curies, assignments, must_join)
+            read_tables(tables, into, curies, assignments, like, must_join)
         wrappers = (self._wrappers[key] for key in sorted(self._wrappers))
         return into.finish([tally.close() for tally in (*(i.tally for i in inputs), *wrappers)])
 

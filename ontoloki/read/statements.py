@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.base.notices import InputFile
+from ontoloki.base.notices import InputFile, Notice
 from ontoloki.base.vocabulary import OWL, Term
 
 DENIED = OWL + "notOfType"
@@ -47,6 +47,8 @@ class Statements:
     annotations: Annotations
     prefixes: dict[str, str]
     files: tuple[InputFile, ...]
+    notices: tuple[Notice, ...] = ()
+    """Those that concern no one file."""
     documents: tuple[slice, ...] = ()
     """The triples in which each ontology or graph declares its classes and individuals."""
     imported: tuple[slice, ...] = ()

@@ -7,7 +7,9 @@ from pyoxigraph import RdfFormat, parse
 
 from ontoloki.base.errors import InputError
 from ontoloki.read.annotations.gene_ontology import annotation_format
+from ontoloki.read.owl.templates import is_template
 from ontoloki.read.streams import opening
+from ontoloki.read.tables.rows import openings_of
 
 _COMMENTS = re.compile(r"(?:\s+|[#!].*)*+")
 _XML_PROLOG = re.compile(
@@ -66,6 +68,8 @@ def syntax_of(path: Path) -> str:
         return "Turtle"
     if {".json", ".jsonld"} & set(path.suffixes) and "{" in code:
         return "JSON-LD"
+    if re.search(r"\b(?:ID|LABEL)\b", head) and is_template(openings_of(path)[0].sample):
+        return "ROBOT template"
     return annotation_format(path) or "table"
 
 

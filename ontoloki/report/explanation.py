@@ -59,7 +59,9 @@ class Explanation:
 def explanation_of(name: str, results: Results, details: Details | None) -> Explanation:
     names = _names_of(results, details)
     known = {*results.instances, *results.by_iri, *results.parents, *results.children}
-    iri = names.resolve(name, known.union(names.labels).difference(results.obsolete), "thing")
+    iri = names.resolve(
+        name, known.union(names.labels).difference(results.obsolete), "thing", results.obsolete
+    )
     at = results.instances.index(iri) if iri in results.instances else None
     above = [c for c, members in results.asserted.items() if at in members]
     found = Explanation(

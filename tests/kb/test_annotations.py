@@ -193,3 +193,8 @@ def test_each_membership_keeps_its_evidence_code(annotated):
     rows = zip(found.instances, found.classes, found.evidence, strict=True)
     stated = {(kb.nodes[i], kb.classes[c], found.codes[e]) for i, c, e in rows}
     assert stated == {("b", "GO_2", "TAS"), ("a", "GO_3", "IEA")}
+
+
+def test_a_part_of_link_that_closes_a_cycle_is_warned_of(annotated):
+    kb = annotated(row("a", 3), ontology=ONTOLOGY.replace("alt_id: GO:20", "is_a: GO:3"))
+    assert kb.notice("close a cycle").examples == ("nucleolus (GO:3)",)

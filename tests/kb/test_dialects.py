@@ -1,6 +1,12 @@
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+import ontoloki
 from ontoloki.base.errors import UnknownNameError
+from ontoloki.base.vocabulary import OBO, XSD, Literal
+from ontoloki.kb.literals import meaning_of
 
 WIKIDATA = """
     @prefix e: <http://www.wikidata.org/entity/> .
@@ -54,3 +60,55 @@ def test_individuals_that_cannot_be_contrasted_do_not_decide_the_mode(kb_from_tu
     samples = "".join(f":s{i} a :n{i % 2} ; :size {i} . " for i in range(20))
     assert kb_from_turtle(cells + clusters).mode == "subclasses"
     assert kb_from_turtle(cells + samples).mode == "individuals"
+
+
+def test_dublin_core_describes_tagged_documents(shown):
+    text = f"""{SKOS} @prefix dct: <http://purl.org/dc/terms/> . :Cats a skos:Concept .
+        :a TAG :Cats ; dct:creator :ann ; dct:language "en" ; dct:title "Purr" ."""
+    kb = shown(text.replace("TAG", "dct:subject"))
+    assert (list(kb.links), list(kb.attributes)) == (["creator"], ["language"])
+    assert not shown(text.replace("TAG", "a")).links
+
+
+def test_schema_org_is_one_under_http_and_https_and_other_twins_are_warned_of(shown):
+    text = "<https://HOST/Book> rdfs:subClassOf :Work . :b a <http://HOST/Book> ."
+    assert shown(text.replace("HOST", "schema.org")).members["Work"] == {"b"}
+    apart = shown(text.replace("HOST", "e.org"), instances="individuals")
+    assert apart.notice("does not define").uses == {"http://e.org/Book": 1}
+
+
+CLASSES = "".join(f":{name} a owl:Class . " for name in ("Tag", "Space", "Fan", "Pump"))
+
+
+def test_obsolete_and_undefined_classes_are_warned_of(shown):
+    kb = shown(f"""{CLASSES} :Room owl:deprecated true ; rdfs:subClassOf :Space .
+        :r a :Room . :f a :Fan . :g a :Fann . :h a :Fann . :o a <http://elsewhere/Kind> .""")
+    assert kb.members["Space"] == {"r"}
+    warned = [notice.uses for notice in kb.kb.notices if notice.kind == "warning"]
+    assert warned == [{"http://example.org/Room": 1}, {"http://example.org/Fann": 2}]
+
+
+def test_an_ontologys_own_individuals_are_values_but_no_instances(turtle_file, show):
+    ontology = turtle_file(CLASSES + ":air a :Tag . :example a :Fan .")
+    data = turtle_file("".join(f":f{n} a :Fan ; :tag :air . " for n in range(10)))
+    kb = show(ontoloki.load(ontology, data))
+    assert (kb.members["Tag"], len(kb.members["Fan"]), len(kb.links["tag"])) == (set(), 11, 10)
+    assert show(ontoloki.load(ontology, data, instances="individuals")).members["Tag"] == {"air"}
+
+
+@given(st.integers(-9999, 12000), st.integers(1, 12), st.integers(1, 28))
+def test_dates_of_any_year_are_as_far_apart_as_numpy_has_them(year, month, day):
+    text = f"{year:0{4 + (year < 0)}}-{month:02}-{day:02}"
+    assert meaning_of(Literal(text, XSD + "date")).magnitude == np.datetime64(text, "s").astype(int)
+
+
+OBO_TERMS = "format-version: 1.4\n[Term]\nid: X:1\n[Term]\nid: X:a_b\nis_a: X:1 {QUALIFIER}\n"
+
+
+def test_obo_terms_have_the_iris_of_their_release_whatever_turtle_declares(tmp_path, show):
+    (tmp_path / "x.obo").write_text(OBO_TERMS.replace("QUALIFIER", 'comment="was gci_relation=p"'))
+    (tmp_path / "a.ttl").write_text(f"@prefix X: <http://other/> . <urn:i> a <{OBO}X#_a_b> .")
+    (tmp_path / "t.csv").write_text("instance,class\nurn:j,X:a_b\nurn:k,X:1\n")
+    kb = show(ontoloki.load(tmp_path))
+    assert kb.members == {"_a_b": {"i", "j"}, "X_1": {"i", "j", "k"}}
+    assert kb.kb.names.curie(f"{OBO}X#_a_b") == "X:a_b"

@@ -263,7 +263,7 @@ def test_disjoint_classes_deny_each_other_when_subclasses_are_the_instances(show
 
 def test_a_table_with_no_class_column_is_told_how_to_get_one(tmp_path):
     (path := tmp_path / "stock.csv").write_text("sku,category,brand\na1,Desk,X\na2,Lamp,Y\n")
-    with pytest.raises(OntolokiError, match="head it 'class'"):
+    with pytest.raises(OntolokiError, match=r"sku=instance, category=fact, brand=fact'$"):
         ontoloki.evaluate(path)
 
 

@@ -237,3 +237,23 @@ def test_an_error_shows_the_columns_that_mend_it(loaded, header):
 def test_columns_that_cannot_be_meant_are_refused(loaded, columns, cause):
     with pytest.raises(OntolokiError, match=cause):
         loaded("id¦class¦x\na¦HP:0000001¦1", columns=columns + ", x=fact")
+
+
+TEMPLATE = """Identifier¦Name¦Kind¦Parent¦Genus¦Part¦Meaning¦Source¦Flag
+    ID¦LABEL¦TYPE¦SC % SPLIT=|¦EC %¦EC 'is in' some %¦A definition¦>A rdfs:comment¦I is in
+    EX:0¦is in¦object property
+    EX:1¦boat
+    EX:2¦sail boat¦¦boat|GO:0000001¦¦¦Has a sail.¦me
+    EX:3¦bagged boat¦class¦¦boat¦bag
+    EX:4¦toy¦¦boat|('is in' some bag)
+    EX:5¦Ann's¦sail boat¦¦¦¦¦¦EX:6"""
+
+
+def test_a_robot_template(loaded):
+    kb = loaded(TEMPLATE, instances="subclasses")
+    assert (kb.members["EX_1"], kb.members["EX_3"]) == ({"EX_2", "EX_3", "EX_4"}, {"EX_4"})
+    assert kb.kb.texts[OBO + "IAO_0000115"] == ([OBO + "EX_2"], ["Has a sail."])
+    kb = loaded(TEMPLATE, instances="individuals")
+    assert (kb.members["GO_0000001"], kb.links) == ({"EX_5"}, {"EX_0": {("EX_5", "EX_6")}})
+    with pytest.raises(InputError, match=r"line 6: .*label 'sack'"):
+        loaded(TEMPLATE.replace("boat¦bag", "boat¦sack"))

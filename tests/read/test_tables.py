@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontoloki.base.errors import InputError
+from ontoloki.base.notices import ColumnType
 from ontoloki.base.vocabulary import LABEL, OBO, SUBCLASS_OF, TYPE, XSD, Literal
 from ontoloki.read.sources import read_sources
-from ontoloki.read.tables.cells import typed_columns
+from ontoloki.read.tables.datatypes import Values, type_columns
 from ontoloki.read.tables.rows import read_rows
 
 NEW = "urn:ontoloki:"
@@ -34,8 +35,9 @@ def workbook(**sheets):
     return file.getvalue()
 
 
-def typed(*cells, table_format="TSV"):
-    (literals,) = typed_columns([cells], table_format)
+def typed(*cells, heading="x", like=None):
+    type_columns([column := Values(heading, cells, like)], "TSV")
+    literals = column.literals
     return [
         literals[cell] and literals[cell].lexical if cell in literals else "text" for cell in cells
     ]
@@ -121,6 +123,12 @@ def test_a_hierarchy_with_two_parents_in_a_cell(save, triples):
         (["March 3rd, 2024", "4-Mar-24"], ["2024-03-03", "2024-03-04"]),
         (["1/13/2024 2:30 PM"], ["2024-01-13T14:30:00"]),
         (["none", "red"], ["text", "text"]),
+        (["31.01.24", "01.02.24"], ["2024-01-31", "2024-02-01"]),
+        (["6.79 kg", "2kg", "3"], ["6.79", "2.0", "3.0"]),
+        (["6 kg", "20 g"], ["text", "text"]),
+        (["1A", "2A"], ["text", "text"]),
+        (["1.200", "950", "12.000"], ["1200", "950", "12000"]),
+        (["45322", "2024-02-01"], ["2024-01-31", "2024-02-01"]),
     ],
 )
 def test_the_column_decides_how_a_cell_is_read(cells, expected):
@@ -149,6 +157,8 @@ def test_numbers_survive_either_convention(numbers):
         ("ex:a\teats\tex:b\nex:c\teats\tex:d\n", "line 1: the first row is data"),
         ("id,label\nex:a,Zoë\n".encode("cp1252"), "line 2: the text is not UTF-8"),
         ("id,label\n", "no rows"),
+        ("id,mass\na,950\nb,1.234\n", "line 3: '1.234' may have a decimal mark"),
+        ("id,mass\n1.23457E+15,1\n1.23457E+15,2\n", "line 2: .* rounded by a spreadsheet"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(save, content, cause):
@@ -269,3 +279,55 @@ def test_rows_keep_their_line_numbers(save):
     table = read_rows(save("p.csv", "Pairs, May 2024\n\nleft,right\n\na,b\nc\n"))
     assert table.header == (3, ["left", "right"])
     assert list(table.rows) == [(5, ["a", "b"]), (6, ["c", ""])]
+
+
+def test_a_heading_tells_day_numbers_and_codes_from_quantities():
+    assert typed("45322", "45323.5", heading="Date sold")[1] == "2024-02-01T12:00:00"
+    assert typed("45322", heading="price") == ["45322"]
+    assert typed("250.1", "250.10", heading="icd") == ["text", "text"]
+    assert typed("250.1", "250.10", heading="mass") == ["250.1", "250.1"]
+
+
+@pytest.mark.parametrize(
+    ("training", "cells", "expected"),
+    [
+        ("2024-02-01", ["2024-10-15 10:30"], ["2024-10-15"]),
+        ("13/02/2024", ["01/02/2024"], ["2024-02-01"]),
+        ("yes", ["Y", "maybe"], ["true", "text"]),
+        ("1.5", ["55 kg", "2 kg", "54"], ["text", "text", "54.0"]),
+        ("3.101,5", ["5.200"], ["5200.0"]),
+        ("A7", ["12"], ["text"]),
+    ],
+)
+def test_new_cells_are_typed_as_in_training(save, training, cells, expected):
+    (file,) = read_sources([save("t.tsv", f"id\tx\na\t{training}\n")]).files
+    assert isinstance(like := file.columns[NEW + "x"], ColumnType)
+    assert typed(*cells, like=like) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "words", "count"),
+    [
+        ("id,class,w\na,X,1\nb,,2\nc,,3\n", "rows with no class", 2),
+        ("id,class,w\nname,group,kg\na,X,1.5\nb,Y,2.5\n", "rows of units", 1),
+        ("id,class,w\n# 1,X,1\nb,Y,3\n", "as comments", 1),
+        ("id,class,w,w\na,X,1,100\n", "properties of their own", 1),
+        ("id,class,w\na,X,1\na,X,2\n", "repeat an identifier", 1),
+    ],
+)
+def test_rows_and_columns_that_are_dropped_or_merged_are_counted(
+    save, notices, content, words, count
+):
+    found = notices(save("t.csv", content))
+    assert [notice.count for message, notice in found.items() if words in message] == [count]
+
+
+@pytest.mark.parametrize(
+    ("heading", "numbers", "joins"),
+    [("gene_id", "12", False), ("id", "1789", False), ("id", "12", True), ("mim", "1789", True)],
+)
+def test_a_gene_number_does_not_join_a_disease(save, triples, heading, numbers, joins):
+    diseases = save("a.csv", "instance,class\nOMIM:1,A\nOMIM:2,A\n")
+    table = save("b.csv", f"{heading},size\n" + "".join(f"{n},big\n" for n in numbers))
+    found = triples(diseases, table, must_join=False)
+    assert ((OBO + "OMIM_1", NEW + "size", Literal("big")) in found) == joins

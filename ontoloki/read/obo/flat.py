@@ -21,7 +21,7 @@ from ontoloki.read.obo import tags as obo
 from ontoloki.read.streams import lines
 
 _QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\S*)')
-_QUALIFIER = re.compile(r'(\w+)\s*=\s*"?([^",}\s]*)')
+_QUALIFIER = re.compile(r'(\w+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^",}\s]*))')
 _TRAILER = re.compile(r"\s(?:\{[^\s={}]+=[^{]*\}\s*(?:!|$)|!)")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", "W": " "}
@@ -42,11 +42,13 @@ class Stanza(NamedTuple):
 
 @dataclass
 class Relations:
-    """What the Typedefs of all files say."""
+    """What the headers and Typedefs of all files say."""
 
     xrefs: dict[str, str] = field(default_factory=dict)
     metadata: set[str] = field(default_factory=set)
     declared: set[str] = field(default_factory=set)
+    prefixes: dict[str, str] = field(default_factory=dict)
+    """The user's, and those of `idspace` lines. No other syntax can rename an OBO term."""
 
 
 class OboFile:
@@ -58,8 +60,8 @@ class OboFile:
         for tag, value, _ in next(self._stanzas).clauses:
             self._header[tag].append(value)
         pairs = (value.split()[:2] for value in self._header["idspace"])
-        self._idspaces = {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
-        into.declare(self._idspaces.items())
+        self.idspaces = {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
+        into.declare(self.idspaces.items())
         name = self._setting("ontology") or "TEMP"
         self._stem = f"{name}#" if "://" in name else f"{OBO}{name}#"
         ontology = name if "://" in name else f"{OBO}{name}.owl"
@@ -78,7 +80,7 @@ class OboFile:
     def read_stanzas(self, relations: Relations) -> None:
         """Read all but the clauses that name a relation."""
         self._relations = relations
-        self._names = Names({}, self._into.prefixes | self._idspaces)
+        self._names = Names({}, relations.prefixes | self.idspaces)
         self._iris = Memo(self._iri)
         counts: Counter[str] = Counter()
         defined, start = [], len(self._into.triples)
@@ -99,6 +101,8 @@ class OboFile:
                 self._waiting.append(Stanza(stanza.kind, stanza.id, rest))
         self._tally.read |= dict(sorted(counts.items()))
         self._into.end_document(start)
+        for space in {name.partition(":")[0] for name in defined} - self._names.prefixes.keys():
+            self._into.prefixes.pop(space, None)
         if not self._header["import"]:
             self._check_parents(defined, start)
 
@@ -301,7 +305,16 @@ class OboFile:
 
     def _iri(self, name: str) -> str:
         if ":" in name:
-            return escaped(self._names.expand(_unescape(name)))
+            prefix, _, local = (name := _unescape(name)).partition(":")
+            iri = self._names.expand(name)
+            # The OWL release sets off an identifier that has an underscore of its own.
+            if (
+                "_" in local
+                and iri == f"{OBO}{prefix}_{local}"
+                and prefix not in self._names.prefixes
+            ):
+                iri = f"{OBO}{prefix}#_{local}"
+            return escaped(iri)
         known = self._relations.xrefs.get(name) or obo.STANDARD_RELATIONS.get(name)
         return known or escaped(self._stem + name)
 
@@ -348,4 +361,6 @@ def _is_general(value: str) -> bool:
 
 
 def _qualifiers(value: str) -> dict[str, str]:
-    return dict(_QUALIFIER.findall(value.partition("{")[2].rpartition("}")[0]))
+    before, _, rest = value.partition("{")
+    found = () if "!" in before else _QUALIFIER.findall(rest.rpartition("}")[0])
+    return {name: quoted or bare for name, quoted, bare in found}

@@ -52,6 +52,14 @@ def read_manchester(path: Path, into: Collector, tally: Tally) -> None:
         _Parser(tokens, Ontology(into, tally)).document()
 
 
+def parse_expression(text: str, path: Path, into: Collector, ontology: Ontology) -> Term | Form:
+    tokens = Tokens(path, text, into)
+    expression = _Parser(tokens, ontology).description()
+    if tokens.next:
+        raise MalformedError(f"expected the end of the expression, found {tokens.next[:60]!r}")
+    return expression
+
+
 class _Parser:
     def __init__(self, tokens: Tokens, ontology: Ontology) -> None:
         self._tokens, self._ontology = tokens, ontology
@@ -64,7 +72,7 @@ class _Parser:
             if keyword in _FRAMES:
                 self._frame(_FRAMES[keyword])
             elif keyword in _GROUPS:
-                self._state(_GROUPS[keyword], *self._list(self._description))
+                self._state(_GROUPS[keyword], *self._list(self.description))
             elif keyword == "Prefix:":
                 tokens.declare(tokens.take())
             elif keyword == "Ontology:":
@@ -87,7 +95,7 @@ class _Parser:
     def _frame(self, kind: str) -> None:
         tokens = self._tokens
         self._skip_annotations(0)
-        subject = self._description()
+        subject = self.description()
         if isinstance(subject, str) and not subject.startswith("_:"):
             self._state("Declaration", Form(kind, [subject]))
             if kind == "Datatype":
@@ -114,13 +122,13 @@ class _Parser:
             "DisjointWith:": "Disjoint" + sort,
         }
         if keyword in pairs:
-            for other in self._list(self._description):
+            for other in self._list(self.description):
                 state(pairs[keyword], subject, other)
         elif keyword == "Annotations:":
             for predicate, value in self._list(self._annotation):
                 state("AnnotationAssertion", predicate, subject, value)
         elif keyword == "Types:":
-            for other in self._list(self._description):
+            for other in self._list(self.description):
                 state("ClassAssertion", other, subject)
         elif keyword == "Facts:":
             for name, link, value in self._list(self._fact):
@@ -132,7 +140,7 @@ class _Parser:
             steps = self._list(self._property, separator="o")
             state("SubObjectPropertyOf", Form("ObjectPropertyChain", steps), subject)
         elif keyword == "DisjointUnionOf:":
-            state("DisjointUnion", subject, *self._list(self._description))
+            state("DisjointUnion", subject, *self._list(self.description))
         elif keyword == "HasKey:":
             keys = self._list(self._property)
             while self._tokens.next and not self._tokens.next.endswith(":"):
@@ -191,7 +199,7 @@ class _Parser:
             tokens.expect(")")
         return Form("ObjectInverseOf", [link])
 
-    def _description(self, depth: int = 0) -> Term | Form:
+    def description(self, depth: int = 0) -> Term | Form:
         tokens, alternatives = self._tokens, [[self._primary(depth)]]
         while tokens.next in ("and", "that", "or"):
             if tokens.take() == "or":
@@ -210,7 +218,7 @@ class _Parser:
             operand = self._primary(depth)
             return Form(self._sort(operand) + "ComplementOf", [operand])
         if tokens.accept("("):
-            inner = self._description(depth)
+            inner = self.description(depth)
             tokens.expect(")")
             return inner
         if tokens.accept("{"):

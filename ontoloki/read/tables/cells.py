@@ -1,24 +1,16 @@
-"""Numbers, dates and truth values as people write them, to literals with one spelling each.
-
-How to read ``1,234`` or ``01/02/2024`` is decided by the other cells of the column, then by the
-other columns. If they do not decide it, nothing is guessed.
-"""
+"""Numbers and dates as people write them, each under the two conventions that it may follow."""
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import datetime
 from decimal import Decimal
-
-from ontoloki.base.answers import WORDS
-from ontoloki.base.vocabulary import XSD, Literal
 
 OTHER_CASE = "words read as a commoner spelling in another letter case"
 MISSING = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 _NO_MEASUREMENT = {"-", "\u2013", "\u2014", "?", ".", "na", "nd", "n.a.", "n.d.", "none", "unknown"}
 _NO_MEASUREMENT |= {"inf", "-inf", "infinity", "-infinity"}
-_TRUTH = {word: str(answer).lower() for word, answer in WORDS.items()}
 
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,15})(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 """Most numbers are of this kind, which has only one reading."""
@@ -57,49 +49,6 @@ _LAST_YEAR_OF_THIS_CENTURY = 29
 """Two-digit years are read as spreadsheets read them."""
 
 Reading = Decimal | datetime | None
-Readings = dict[str, tuple[Reading, Reading]]
-"""What each cell means under each of two conventions; None where it means nothing."""
-
-
-class AmbiguousCellError(ValueError):
-    def __init__(self, cell: str, reason: str) -> None:
-        super().__init__(f"{cell!r} {reason}")
-        self.cell = cell
-
-
-def typed_columns(
-    columns: Sequence[Sequence[str]], table_format: str
-) -> list[dict[str, Literal | None]]:
-    """For each column of distinct cells, those that are typed or missing (None); not text."""
-    numbers = [_readings(cells, _number) for cells in columns]
-    dates = [
-        {} if found else _readings(cells, _moment)
-        for cells, found in zip(columns, numbers, strict=True)
-    ]
-    # A workbook's numbers arrive with points. Semicolons separate where commas are decimal.
-    marks = {0} if table_format == "xlsx" else _evidence(numbers)
-    orders = _evidence(dates)
-    typed = []
-    for cells, amounts, moments in zip(columns, numbers, dates, strict=True):
-        literals: dict[str, Literal | None] = dict.fromkeys(MISSING.intersection(cells))
-        if amounts:
-            usual = {1} if "semicolons" in table_format else {0}
-            doubtful = any(("." if usual == {1} else ",") in cell for cell in amounts)
-            advice = "may have a decimal mark or a thousands separator; write numbers as 1234.5"
-            literals |= _number_literals(
-                _decide(amounts, marks or (set() if doubtful else usual), advice)
-            )
-        elif moments:
-            advice = "may have the day or the month first; write dates as 2024-01-31"
-            literals |= _date_literals(_decide(moments, orders, advice))
-        elif all(cell.lower() in _TRUTH or is_gap(cell) for cell in cells):
-            literals |= {
-                c: Literal(_TRUTH[c.lower()], XSD + "boolean") for c in cells if not is_gap(c)
-            }
-        if any(literals.values()):
-            literals |= dict.fromkeys(filter(is_gap, cells))
-        typed.append(literals)
-    return typed
 
 
 def usual_spellings(commonest_first: Iterable[str]) -> dict[str, str]:
@@ -121,39 +70,7 @@ def is_gap(cell: str) -> bool:
     )
 
 
-def _readings(cells: Sequence[str], read: Callable[[str], tuple[Reading, Reading]]) -> Readings:
-    """The cells that can be read, if they are most of the column."""
-    readings: Readings = {}
-    failures = 0
-    for cell in cells:
-        if (both := read(cell)) != (None, None):
-            readings[cell] = both
-        elif not is_gap(cell) and 2 * (failures := failures + 1) > len(cells):
-            break
-    return readings if len(readings) > failures else {}
-
-
-def _evidence(columns: Iterable[Readings]) -> set[int]:
-    """The conventions that some cell cannot do without."""
-    return {
-        1 - both.index(None) for readings in columns for both in readings.values() if None in both
-    }
-
-
-def _decide(readings: Readings, elsewhere: set[int], advice: str) -> dict:
-    conventions = _evidence([readings]) or elsewhere
-    chosen = {}
-    for cell, both in readings.items():
-        if None in both or both[0] == both[1]:
-            chosen[cell] = both[both[0] is None]
-        elif len(conventions) == 1:
-            chosen[cell] = both[min(conventions)]
-        else:
-            raise AmbiguousCellError(cell, advice)
-    return chosen
-
-
-def _number(cell: str) -> tuple[Reading, Reading]:
+def number_of(cell: str) -> tuple[Reading, Reading]:
     """With a decimal point, and with a decimal comma. A leading zero makes a code, not a number."""
     if plain := _PLAIN_NUMBER.fullmatch(cell):
         return Decimal(cell), None if plain[1] else Decimal(cell)
@@ -172,17 +89,7 @@ def _number(cell: str) -> tuple[Reading, Reading]:
     return value("."), value(",")
 
 
-def _number_literals(numbers: dict[str, Decimal]) -> dict[str, Literal]:
-    if all(number == int(number) for number in numbers.values()):
-        return {
-            cell: Literal(str(int(number)), XSD + "integer") for cell, number in numbers.items()
-        }
-    return {
-        cell: Literal(repr(float(number) + 0), XSD + "double") for cell, number in numbers.items()
-    }
-
-
-def _moment(cell: str) -> tuple[Reading, Reading]:
+def moment_of(cell: str) -> tuple[Reading, Reading]:
     """With the day first, and with the month first."""
     if _ISO_MOMENT.match(cell):
         with suppress(ValueError):
@@ -197,7 +104,8 @@ def _moment(cell: str) -> tuple[Reading, Reading]:
     if len(first) == 4:
         return (_datetime(first, second, third, *clock),) * 2
     if mark == ".":  # No country puts the month first with dots, and 3.1.30 is a code.
-        return (_datetime(third, second, first, *clock) if len(third) == 4 else None,) * 2
+        is_date = len(third) == 4 or len(first + second + third) == 6
+        return (_datetime(third, second, first, *clock) if is_date else None,) * 2
     if len(third) == 1:
         return None, None
     return _datetime(third, second, first, *clock), _datetime(third, first, second, *clock)
@@ -212,9 +120,3 @@ def _datetime(year: str, month: str | int, day: str, *clock: str | None) -> date
         return datetime(century + int(year), int(month), int(day), hour, minute, second)
     except ValueError:
         return None
-
-
-def _date_literals(moments: dict[str, datetime]) -> dict[str, Literal]:
-    if all(moment.time() == time() and not moment.tzinfo for moment in moments.values()):
-        return {cell: Literal(date.isoformat(day), XSD + "date") for cell, day in moments.items()}
-    return {cell: Literal(moment.isoformat(), XSD + "dateTime") for cell, moment in moments.items()}

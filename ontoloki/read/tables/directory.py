@@ -91,6 +91,11 @@ class Directory:
     def by_label(self, names: set[str], pools: Sequence[Mask], fold: Fold) -> Found:
         return _find(names, map(self._labels, pools), fold)
 
+    def labelled(self) -> Iterator[tuple[str, str]]:
+        """Each label with its IRI. Of several that share a label, the first in order is last."""
+        pairs = ((label, str(self.terms[n])) for label, n in self._labels(self.everything))
+        return iter(sorted(pairs, reverse=True))
+
     def example(self, pool: Mask) -> str | None:
         return min((iri for iri, _ in self._iris(pool)), default=None)
 

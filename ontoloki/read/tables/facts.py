@@ -1,13 +1,14 @@
 """Tables to triples: each cell becomes an IRI or a literal."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ontoloki.base.answers import answer_of
 from ontoloki.base.errors import InputError
+from ontoloki.base.notices import ColumnType
 from ontoloki.base.vocabulary import LABEL, OWL, SUBCLASS_OF, TYPE, Literal
 from ontoloki.read.collector import Collector, Tally
 from ontoloki.read.curies import IDENTIFIER, Curies
@@ -16,10 +17,9 @@ from ontoloki.read.statements import DENIED
 from ontoloki.read.tables.cells import (
     MISSING,
     OTHER_CASE,
-    AmbiguousCellError,
-    typed_columns,
     usual_spellings,
 )
+from ontoloki.read.tables.datatypes import AmbiguousCellError, Values, type_columns
 from ontoloki.read.tables.directory import Directory
 from ontoloki.read.tables.grids import COLUMNS, DEFINITION, SYNONYM, Grid, TableError
 from ontoloki.read.tables.joins import Reach, check_joins
@@ -40,19 +40,22 @@ def read_tables(
     into: Collector,
     curies: Curies,
     assignments: Sequence[Assignment],
+    like: Mapping[str, ColumnType],
     must_join: bool,
 ) -> None:
     """Read all tables together, since a bare name in one may stand for a CURIE in another."""
     known, directory = len(into.numbers), Directory(into)
     try:
-        grids = [grid for path, tally in files for grid in _grids(path, tally, assignments)]
+        grids = [
+            grid for path, tally in files for grid in _grids(path, tally, assignments, must_join)
+        ]
         into.declare(pair for g in grids if g.profile for pair in g.profile.prefixes.items())
         curies.learn_prefixes()
         settle_subjects(grids, directory)
         layouts = [lay_out(grid, directory) for grid in grids]
         layouts.sort(key=lambda t: (not t.is_hierarchy, not t.having(TYPE), not t.having(None)))
         terms = Terms(into, curies)
-        tables = [_Table(layout, into, curies, terms) for layout in layouts]
+        tables = [_Table(layout, into, curies, terms, like) for layout in layouts]
         for table in tables:
             table.read_structure()
         for table in tables:
@@ -64,15 +67,19 @@ def read_tables(
         raise InputError(f"{error.reason}.\n{advice}", error.path, error.line) from None
     if must_join and not known and not any(t.is_hierarchy or t.having(TYPE) for t in layouts):
         advice = remedy(grids[0], Directory(into))
-        grids[0].tally.note("warning", f"tables of which no column is a class. {advice}")
+        grids[0].tally.say("warning", f"No column holds classes. {advice}")
 
 
-def _grids(path: Path, tally: Tally, assignments: Sequence[Assignment]) -> list[Grid]:
+def _grids(path: Path, tally: Tally, assignments: Sequence[Assignment], strict: bool) -> list[Grid]:
     grids, openings = [], openings_of(path)
     for opening in openings:
         names = tally.name, f"{tally.name}#{opening.sheet.name}"
         assignment = next((a for a in assignments if any(map(a.fits, names))), None)
-        found = as_assigned(opening, assignment, path) if assignment else by_profile(opening, path)
+        found = (
+            as_assigned(opening, assignment, path, strict)
+            if assignment
+            else by_profile(opening, path)
+        )
         found = found or Recognised(opening.table(COLUMNS))
         tally.format = found.profile.name if found.profile else found.table.format
         tally.version = tally.version or found.version
@@ -89,11 +96,18 @@ def _grids(path: Path, tally: Tally, assignments: Sequence[Assignment]) -> list[
 
 
 class _Table:
-    def __init__(self, layout: Layout, into: Collector, curies: Curies, terms: Terms) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        into: Collector,
+        curies: Curies,
+        terms: Terms,
+        like: Mapping[str, ColumnType],
+    ) -> None:
         """Make the table's CURIEs known, so that the bare names of any table can find them."""
         self.reach = Reach(layout)
         self._layout, self._into, self._naming = layout, into, Naming(layout, into, curies)
-        self._curies, self._terms = curies, terms
+        self._curies, self._terms, self._like = curies, terms, like
         self._subjects = np.full(len(layout.texts), _NOTHING, dtype=np.int32)
         self._subject_names = self._cells([layout.subjects])
         columns = [column.values for column in layout.having(TYPE) + layout.having(SUBCLASS_OF)]
@@ -164,7 +178,7 @@ class _Table:
             return
         known = Directory(self._into)
         properties = self._naming.properties([column.name for column in columns], known)
-        groups = defaultdict(list)
+        iris, groups = Directory(self._into).terms, defaultdict(list)
         for column in columns:
             groups[properties[column.name]].append(column)
         cells = {link: self._cells(c.values for c in group) for link, group in groups.items()}
@@ -172,7 +186,13 @@ class _Table:
             set(np.flatnonzero(known.declared(OWL + kind)).tolist())
             for kind in ("ObjectProperty", "DatatypeProperty")
         )
-        typed = self._typed({link: cells[link] for link in groups if link not in links})
+        values_of = {
+            link: Values(group[0].name, cells[link], self._like.get(str(iris[link])))
+            for link, group in groups.items()
+            if link not in links
+        }
+        self._type(list(values_of.values()))
+        typed = {link: values.literals for link, values in values_of.items()}
         wordy = [
             link for link in groups if link not in data and not any(typed.get(link, {}).values())
         ]
@@ -189,11 +209,9 @@ class _Table:
         self._declare(to_things - links, "ObjectProperty")
         self._declare(groups.keys() - to_things - data, "DatatypeProperty")
         for link, group in groups.items():
-            values = (
-                things
-                if link in to_things
-                else self._as_literals(group[0].name, cells[link], typed[link])
-            )
+            values = things
+            if link not in to_things:
+                values = self._as_literals(str(iris[link]), values_of[link])
             for column in group:
                 self._add(column, link, values, "facts")
 
@@ -204,22 +222,27 @@ class _Table:
         texts = self._layout.texts
         return [texts[n] for n in distinct[np.argsort(-counts, kind="stable")].tolist()]
 
-    def _typed(self, cells: dict[int, list[str]]) -> dict[int, dict[str, Literal | None]]:
+    def _type(self, columns: list[Values]) -> None:
         try:
-            typed = typed_columns(list(cells.values()), self._layout.grid.table.format)
+            type_columns(columns, self._layout.grid.table.format)
         except AmbiguousCellError as error:
             raise self._layout.error(str(error), error.cell) from None
-        return dict(zip(cells, typed, strict=True))
 
     def _as_text(self, cells: Iterable[str]) -> Numbers:
         return {cell: self._into.numbers[Literal(" ".join(cell.split()))] for cell in cells}
 
-    def _as_literals(
-        self, name: str, cells: list[str], typed: dict[str, Literal | None]
-    ) -> Numbers:
-        note, text = self._layout.tally.note, [cell for cell in cells if cell not in typed]
-        if any(typed.values()):
-            examples = (f"{name}: {cell[:40]}" for cell in text[:3])
+    def _as_literals(self, property: str, column: Values) -> Numbers:
+        assert column.type
+        note, typed = self._layout.tally.note, column.literals
+        self._layout.tally.columns[property] = column.type
+        for found in column.notes:
+            note(*found)
+        text = [cell for cell in column.cells if cell not in typed]
+        examples = [f"{column.heading}: {cell[:40]}" for cell in text[:3]]
+        if column.type.datatype != "string" and property in self._like:
+            message = "values unlike those that their column had in training, which no rule can use"
+            note("warning", message, *examples, count=len(text))
+        elif column.type.datatype != "string":
             note("info", "values kept as text among numbers or dates", *examples, count=len(text))
         usual = usual_spellings(text)
         note("remapped", OTHER_CASE, *usual, count=len(usual))

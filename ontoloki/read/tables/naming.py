@@ -1,5 +1,6 @@
 """The term that each name in a table stands for: a CURIE expanded, a name joined, or a new one."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from ontoloki.base.names import LOCAL, Names
@@ -11,6 +12,10 @@ from ontoloki.read.tables.directory import Directory, Fold, Found, Mask, local_i
 from ontoloki.read.tables.layouts import Layout
 
 Numbers = dict[str, int]
+
+_DISEASE_IRI = re.compile(r"\b(?:o?mim|orpha(?:net)?|decipher|doid|mondo)[_/:.]", re.IGNORECASE)
+_OF_DISEASES = re.compile(r"mim|orpha|decipher|doid|mondo|disease|disorder", re.IGNORECASE)
+_OF_GENES = re.compile(r"gene|entrez|hgnc", re.IGNORECASE)
 
 
 class Naming:
@@ -37,8 +42,21 @@ class Naming:
                 known.others if self._layout.having(TYPE) else known.everything,
             ]
 
-        numbers, new = self._join(names, known, pools, str.casefold)
+        numbers, new = self._join(names, known, pools, str.casefold, self._without_diseases)
         return numbers | {name: self._create(name, name) for name in new}
+
+    def _without_diseases(self, found: Found, bare: set[str], known: Directory) -> Found:
+        """Genes and diseases are numbered alike, so a number is a disease only if all are."""
+        grid, figures = self._layout.grid, {name for name in bare if name.isdecimal()}
+        heading = grid.header[grid.subject]
+        others = {
+            name: {n for n in found[name] if not _DISEASE_IRI.search(str(known.terms[n]))}
+            for name in figures & found.keys()
+        }
+        are_diseases = sum(not terms for terms in others.values()) > 0.9 * len(figures)
+        if not _OF_GENES.search(heading) and (are_diseases or _OF_DISEASES.search(heading)):
+            return found
+        return {name: terms for name, terms in (found | others).items() if terms}
 
     def classes(self, names: Sequence[str], known: Directory) -> Numbers:
         numbers, new = self._join(names, known, lambda: [known.classes], str.casefold)
@@ -55,12 +73,17 @@ class Naming:
         return numbers | {name: self._create(name, name) for name in names if name not in numbers}
 
     def _join(
-        self, names: Sequence[str], known: Directory, pools: Callable[[], list[Mask]], fold: Fold
+        self,
+        names: Sequence[str],
+        known: Directory,
+        pools: Callable[[], list[Mask]],
+        fold: Fold,
+        sift: Callable[[Found, set[str], Directory], Found] = lambda found, *_: found,
     ) -> tuple[Numbers, list[str]]:
         """The names that stand for something already, and the others."""
         numbers = self.curies(names)
         if bare := set(names) - numbers.keys():
-            found = known.by_identifier(bare, pools(), fold)
+            found = sift(known.by_identifier(bare, pools(), fold), bare, known)
             for name, terms in sorted(known.by_label(bare - found.keys(), pools(), fold).items()):
                 if len(terms) == 1:
                     found[name] = terms

@@ -22,13 +22,16 @@ class Recognised:
     version: str | None = None
 
 
-def as_assigned(opening: Opening, assignment: Assignment, path: Path) -> Recognised:
+def as_assigned(opening: Opening, assignment: Assignment, path: Path, strict: bool) -> Recognised:
+    """Unless `strict`, the table may lack some of the columns, as new rows lack their classes."""
     if assignment.is_by_number:
         table = opening.headless()
     else:
         table = opening.headed(_best_header(opening, assignment))
     header = table.header
     for role in assignment.roles:
+        if not strict and role.role not in ("instance", "name"):
+            continue
         for column in (role.column, role.detail) if role.role == "name" else (role.column,):
             if column != OTHERS and not positions_of(column, header.cells):
                 have = ", ".join(header.cells) if any(header.cells) else f"1 to {len(header.cells)}"
