@@ -16,7 +16,7 @@ from ontoloki.base.garbage import seldom_collecting
 from ontoloki.gate.findings import findings_of, findings_tsv
 from ontoloki.report.page import report_html
 from ontoloki.results.decisions import Review
-from ontoloki.results.details import details_beside
+from ontoloki.results.details import details_of
 
 REPEATS = 3
 _PAINTED = "new Promise((done) => requestAnimationFrame(() => done(performance.now())))"
@@ -58,7 +58,7 @@ def main() -> None:
     results = ontoloki.load_results(new)
     findings, finding_time = timed(lambda: findings_of(results))
     _, table_time = timed(lambda: findings_tsv(findings))
-    details = details_beside(new, results)
+    details = details_of(results)
     html, page_time = timed(lambda: report_html(Review(results), findings, details).encode())
     print(f"{len(findings):,} findings: {finding_time + table_time:.2f} CPU s")
     print(f"report of {len(html) / 1e6:.1f} MB: {page_time:.2f} CPU s")

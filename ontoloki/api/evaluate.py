@@ -22,13 +22,13 @@ from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.evaluation.workers import Progress
 from ontoloki.exports.owl import rules_turtle
 from ontoloki.gate.findings import findings_of, findings_tsv
+from ontoloki.prediction.similar_terms import similar_terms
 from ontoloki.prediction.stored import packed_model
 from ontoloki.read.sources import Source
 from ontoloki.report.gather import gather_details
 from ontoloki.report.page import report_html
 from ontoloki.results.decisions import Review, read_decisions
-from ontoloki.results.details import DETAILS_NAME
-from ontoloki.results.document import MODEL_NAME, Results
+from ontoloki.results.document import DETAILS_NAME, MODEL_NAME, Results
 from ontoloki.results.tables import class_table
 from ontoloki.scaling.slims import scaled
 from ontoloki.suspects.audit import Audit
@@ -117,7 +117,9 @@ def evaluate(
     if model:
         results.companions[MODEL_NAME] = model
     if out is not None:
-        findings, details = findings_of(results), gather_details(kb, found, audits[0].neighbours)
+        neighbours = similar_terms(kb) if kb.mode == "subclasses" else audits[0].neighbours
+        findings, details = findings_of(results), gather_details(kb, found, neighbours)
+        results.companions[DETAILS_NAME] = details.packed
         contents: dict[str, str | bytes] = {
             "results.json": results.to_json(),
             DETAILS_NAME: details.packed,

@@ -3,7 +3,7 @@
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.report.explanation import Explanation, explanation_of
-from ontoloki.results.details import details_beside
+from ontoloki.results.details import details_of
 from ontoloki.results.document import Results, load_results
 
 
@@ -12,8 +12,8 @@ def explain(results: Results | StrPath, name: str) -> Explanation:
     """The classes, facts, texts, suspects, proposals and neighbours of one instance or class.
 
     Args:
-        results: A results.json or its folder. Facts, texts, evidence codes and neighbours come
-            from the details.json.gz beside it, so results in memory give none.
+        results: What `evaluate` returned, its results.json, or the folder with that. Facts, texts,
+            evidence codes and neighbours are only there if it was given `out`.
         name: An IRI, a CURIE, a label or a local name.
 
     Raises:
@@ -25,4 +25,4 @@ def explain(results: Results | StrPath, name: str) -> Explanation:
         ('has domain', 'Alkaline phosphatase (pfam:PF00245)')
     """
     loaded = load_results(results)
-    return explanation_of(name, loaded, details_beside(results, loaded))
+    return explanation_of(name, loaded, details_of(loaded))

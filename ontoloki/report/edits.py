@@ -44,20 +44,20 @@ class Edits:
             {
                 "name": "KGCL",
                 "file": "edits.kgcl",
-                "what": "changes an OBO file",
+                "what": "For an OBO file",
                 "command": "runoak -i ONTOLOGY apply --changes-input edits.kgcl -o EDITED",
             },
             {
                 "name": "SPARQL",
                 "file": "edits.ru",
-                "what": "changes a triple store or any RDF or OWL file, but no GAF or table",
+                "what": "For a triple store, or any RDF or OWL file; not for a GAF or a table",
                 "command": "robot query --input ONTOLOGY --update edits.ru --output EDITED",
                 "joint": " ;\n",
             },
             {
                 "name": "a ROBOT template",
                 "file": "axioms.tsv",
-                "what": "adds the axioms",
+                "what": "Adds the accepted axioms",
                 "command": "robot template --input ONTOLOGY --template axioms.tsv --merge-before"
                 " --output EDITED",
                 "head": self._template.text() if self._results.proposals else "",

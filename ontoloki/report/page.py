@@ -29,7 +29,7 @@ _SCRIPTS = (
 def report_html(review: Review, findings: Sequence[Finding], details: Details) -> str:
     """The page also holds what was rejected, so that a curator can think again."""
     results = review.results
-    source = ", ".join(file.name for file in results.inputs)
+    source = _source(results)
     payload = Payload(review, findings)
     left_out = {
         "the facts, texts and classes of {:,} terms": details.left_out,
@@ -48,6 +48,13 @@ def report_html(review: Review, findings: Sequence[Finding], details: Details) -
     )
     assets = [_ASSETS / "report.css", *(_ASSETS / f"{name}.js" for name in _SCRIPTS)]
     return document(f"ontoloki: {source}", body, payload.data() | {"source": source}, assets)
+
+
+def _source(results: Results) -> str:
+    """An ontology goes by its own name, whatever it imports."""
+    root = max(results.inputs, key=lambda file: file.read.get("imports", 0), default=None)
+    files = [root] if root and root.read.get("imports") else results.inputs
+    return ", ".join(file.name for file in files)
 
 
 def _headline(results: Results) -> str:

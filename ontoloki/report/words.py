@@ -96,7 +96,7 @@ def verb_of(property: str, names: Names) -> str:
     is_heading = len(words) == 1 and words[0] != first
     if first.endswith("s") and not first.endswith(("ss", "us", "sis")) and not is_heading:
         return " ".join([first if first in ("has", "is") else words[0], *words[1:]])
-    if words[-1] in _PREPOSITIONS:
+    if words[-1] in _PREPOSITIONS or first == "in":
         return " ".join(["is", *words])
     if len(words) == 1 and first.endswith(("ied", "ted", "ked", "hed")):
         return f"is {words[0]} to"

@@ -16,12 +16,9 @@ import msgspec
 from msgspec import Struct
 
 from ontoloki.base.errors import InputError
-from ontoloki.base.files import StrPath
 from ontoloki.base.guard import will_read
 from ontoloki.base.names import Names
-from ontoloki.results.document import Results
-
-DETAILS_NAME = "details.json.gz"
+from ontoloki.results.document import DETAILS_NAME, Results
 
 
 class Rows(Struct, frozen=True, dict=True):
@@ -86,16 +83,16 @@ def short_name(iri: str, names: Names) -> str:
     return f"<{iri}>" if curie == iri and names.expand(iri) != iri else curie
 
 
-def details_beside(source: Results | StrPath, results: Results) -> Details | None:
-    """None if there is no such file, or if another run left it."""
-    if isinstance(source, Results):
+def details_of(results: Results) -> Details | None:
+    """None if the results have none, or if another run left them."""
+    if (source := results.companions.get(DETAILS_NAME)) is None:
         return None
-    path = (Path(source) if Path(source).is_dir() else Path(source).parent) / DETAILS_NAME
-    if not path.is_file():
-        return None
-    will_read(path)
+    if isinstance(source, Path):
+        will_read(source)
     try:
-        details = msgspec.json.decode(gzip.decompress(path.read_bytes()), type=Details)
+        packed = source.read_bytes() if isinstance(source, Path) else source
+        details = msgspec.json.decode(gzip.decompress(packed), type=Details)
     except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
+        path = source if isinstance(source, Path) else DETAILS_NAME
         raise InputError(f"is damaged ({error}); delete it or evaluate again", path) from None
     return details if details.run == run_of(results) else None

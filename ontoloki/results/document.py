@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
+DETAILS_NAME = "details.json.gz"
 MODEL_NAME = "model.msgpack.gz"
 METHOD = 2
 """Rises whenever the same input would score differently, so that a comparison can allow for it."""
@@ -180,8 +181,8 @@ def load_results(source: Results | StrPath) -> Results:
             raise InputError(f"has format version {version}; upgrade ontoloki to read it", path)
         results = msgspec.json.decode(data, type=Results)
         require_whole(results, path)
-        if (model := path.with_name(MODEL_NAME)).is_file():
-            results.companions[MODEL_NAME] = model
+        beside = (path.with_name(name) for name in (DETAILS_NAME, MODEL_NAME))
+        results.companions.update((file.name, file) for file in beside if file.is_file())
         return results
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error

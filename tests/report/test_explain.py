@@ -64,3 +64,26 @@ def test_a_score_is_never_rounded_up_to_a_better_verdict(score, text):
 
 def test_a_confidence_is_neither_rounded_up_to_likely_nor_certain():
     assert [chance_text(confidence) for confidence in (0.499, 0.57, 1)] == ["49%", "57%", "99%"]
+
+
+def test_a_term_has_its_axioms_its_inferred_parents_and_the_terms_named_most_alike(
+    turtle_file, tmp_path
+):
+    some = "[ a owl:Restriction ; owl:onProperty :part_of ; owl:someValuesFrom :{} ]".format
+    lines = [
+        f":{organ}_cell rdfs:subClassOf :cell ;"
+        f" owl:equivalentClass [ owl:intersectionOf ( :cell {some(organ)} ) ] ."
+        for organ in ("liver", "lung")
+    ] + [
+        f":{size}_{organ}_cell rdfs:subClassOf :cell, {some(organ)} ."
+        for organ in ("liver", "lung")
+        for size in ("tiny", "small", "round", "flat", "large", "giant")
+    ]
+    results = ontoloki.evaluate(turtle_file("\n".join(lines)), out=tmp_path, jobs=1)
+
+    told = ontoloki.explain(results, "tiny_lung_cell")
+
+    assert told.facts == (("is part of some", "lung (http://example.org/lung)"),)
+    assert told.classes == {"lung_cell (http://example.org/lung_cell)": "inferred"}
+    assert told.neighbours[0][0].startswith("tiny_liver_cell")
+    assert len(ontoloki.explain(tmp_path, "lung").mentions) == 6

@@ -58,7 +58,8 @@ def test_search_decide_reload_and_download(firefox, folder, report, results):
     assert "TNS2" in find("#case h2").text
     firefox.back()
     assert find("#case .accept[aria-pressed=true]").is_displayed()
-    find("#downloads button").click()
+    find("#take summary").click()
+    find("#downloads > :last-child button").click()
 
     path = folder / "decisions.tsv"
     wait.WebDriverWait(firefox, 30).until(lambda _: path.exists() and path.stat().st_size)

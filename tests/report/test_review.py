@@ -12,6 +12,8 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def download(page, name, folder):
+    if not page.locator("#downloads").is_visible():
+        page.locator("#take summary").click()
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
     started.value.save_as(path := folder / started.value.suggested_filename)
@@ -34,7 +36,7 @@ def test_decisions_by_keyboard_survive_a_reload_and_are_read_back(visit, report,
 
     expect(page.locator("#progress")).to_contain_text("2 accepted, 1 rejected, and 0 likely")
     expect(page.locator("#case h2").first).to_contain_text("TIMM50")
-    path = download(page, "Download decisions", tmp_path)
+    path = download(page, "as a table", tmp_path)
     assert [(row["kind"], row["decision"], row["note"]) for row in rows_of(path)] == [
         ("doubtful", "accept", "'" + note),
         ("missing", "reject", ""),
@@ -78,7 +80,7 @@ def test_a_later_report_keeps_quiet_and_its_download_loses_no_decision(
     expect(page.locator("#review-view")).not_to_contain_text("PTEN may")
     page.get_by_role("button", name="Accept").click()
 
-    rows = rows_of(download(page, "Download decisions", tmp_path))
+    rows = rows_of(download(page, "as a table", tmp_path))
     assert [(row["instance_label"], row["decision"], row["note"]) for row in rows] == [
         ("PTEN", "reject", "shown in vitro"),
         ("TNS2", "accept", ""),
@@ -120,12 +122,12 @@ def test_accepted_edits_download_and_apply_as_the_export_does(
     page.get_by_role("button", name="Next").click()
     page.get_by_role("button", name="Accept").click()
 
-    edits = download(page, "Download 2 edits", tmp_path).read_text()
-    expect(page.locator("#how")).to_contain_text("robot query")
+    edits = download(page, "2 edits as SPARQL", tmp_path).read_text()
+    expect(page.locator("#downloads")).to_contain_text("robot query")
     removed, added = applied(edits, phosphatases)
     assert removed == {(pten.instance, pten.class_)}
     assert added == {(tns2.instance, tns2.class_), *[(pten.instance, pten.better_class)] * moves}
-    decisions = download(page, "Download decisions", tmp_path)
+    decisions = download(page, "as a table", tmp_path)
     exported = ontoloki.export(results, "sparql-update", decisions=decisions)
     assert applied(exported.text, phosphatases) == [removed, added]
 
@@ -142,7 +144,7 @@ def test_a_link_and_a_definition_in_the_cell_ontology_are_accepted_and_exported(
     page.get_by_label("Kind", exact=True).select_option("definition")
     page.get_by_role("button", name="Accept").click()
 
-    names = ("as KGCL", "as a ROBOT template", "as SPARQL", "Download decisions")
+    names = ("as KGCL", "as a ROBOT template", "as SPARQL", "as a table")
     kgcl, template, update, decisions = (download(page, name, tmp_path) for name in names)
     child, parent = map(results.names.curie, (link.instance, link.class_))
     assert kgcl.read_text() == f"create edge {child} rdfs:subClassOf {parent}\n"

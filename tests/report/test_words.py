@@ -21,6 +21,7 @@ from ontoloki.report.words import plain_words
         (Not(Some("has_atom", EVERYTHING, at_least=4)), "does not have 4 or more atom values"),
         (Some("hasChild", Some("hasChild", EVERYTHING)), "has some child that has some child"),
         (Some("married", Named("Male")), "is married to some Male"),
+        (Some("in_taxon", Named("Aves")), "is in taxon some Aves"),
         (Value("breed", "collie"), "has breed collie"),
         (Not(Value("Has battery", Literal("Y"))), "does not have battery “Y”"),
         (Value("Keywords", Literal("wood")), "has Keywords “wood”"),

@@ -30,11 +30,11 @@ function drawTally() {
   fill(byId("tally"), el("p", {}, links(true).reverse()), links(false).length > 0 && el("p", { class: "soft" }, "Not scored:", links(false)));
 }
 
-function drawKinds() {
+function kindsTable() {
   const rows = [...Map.groupBy(claims, ({ sort }) => sort)].map(([kind, group]) => [
     el("a", { href: hashOf({ review: true, kind }) }, group[0].title), ...[true, false].map((wanted) => count(group.filter(({ likely }) => likely === wanted).length)),
   ]);
-  fill(byId("kinds"), rows.length > 0 && table([["Found"], ["Likely", "number"], ["Leads", "number"]], rows));
+  return rows.length > 0 && table([["Found"], ["Likely", "number"], ["Leads", "number"]], rows);
 }
 
 function drawLevels() {
@@ -79,7 +79,8 @@ function drawOverview() {
   const [likely, unlikely] = [true, false].map((wanted) => claims.filter((claim) => claim.likely === wanted && !decisionOn(claim).decision).length);
   const warnings = findings.filter((found) => isWarning(found) && !isQuiet(found)).length;
   fill(byId("first-list"),
-    first.length ? leads(first, briefly) : el("p", {}, "Nothing is likely to be wrong or missing.", unlikely > 0 && " What is left are leads, which are more often wrong than right."),
+    first.length ? leads(first, briefly) : el("p", {}, claims.some((claim) => claim.likely) ? "All that is likely has been decided." : "Nothing is likely to be wrong or missing.", unlikely > 0 && " What is left are leads, which are more often wrong than right."),
+    !first.length && kindsTable(),
     el("p", { class: "actions" },
       likely + unlikely > 0 && el("a", { class: "button primary", href: "#review" }, likely ? `Review all ${count(likely)}` : `Look through ${counted(unlikely, "lead")}`),
       findings.length > 0 && el("a", { href: "#findings" }, `All findings${warnings ? ` (${counted(warnings, "warning")})` : ""}`)));
@@ -87,7 +88,7 @@ function drawOverview() {
   hasCharts = true;
   if (byId("spread")) drawSpread();
   if (byId("levels")) drawLevels();
-  if (byId("kinds")) drawKinds();
+  if (!scored.length && first.length) byId("tally").before(kindsTable() || "");
   drawTally();
   fill(byId("glossary"), VERDICTS.map((verdict) => [el("dt", {}, verdictBadge(verdict)), el("dd", {}, verdict.meaning)]));
 }

@@ -40,14 +40,17 @@ function lineage(term, skipped = 0) {
   return above.length > 0 && el("p", { class: "soft gap" }, skipped ? "Further up: " : "It lies under ", listed(above.map(labelLink)));
 }
 
+/** A class that a proposal only names. */
+const aboutFiller = (item) => card(named(item), definitionsOf(item), lineage(item));
+const definitionsOf = (term) => entriesOf("texts", term).filter(([kind]) => kind === "definition").map(([, text]) => el("p", {}, text));
+
 function aboutClass(item) {
-  const definitions = entriesOf("texts", item).filter(([kind]) => kind === "definition");
   // Members that are stated in the class itself, and not in doubt, say most about what it is used for.
   const rank = ([member, stated]) => 2 * Boolean(member.claims) + (stated !== item);
   const members = membersOf(item).sort((a, b) => rank(a) - rank(b));
   const rule = item.verdict?.has_pattern && item.detail.clauses;
   return card(named(item),
-    definitions.map(([, text]) => el("p", {}, text)),
+    definitionsOf(item),
     item.detail && el("p", { class: "soft" }, verdictBadge(item.verdict), `, scoring ${scoreText(item.score)}`),
     UNIT === "subclasses" && [factList(item), lineage(item)],
     rule && [el("h3", {}, "Its rule"), el("p", { class: "soft" }, "Within ", contextOf(item.detail), ", a member is expected if it:"), paged(`rule ${item.curie}`, rule, 3, clauseRows)],
@@ -62,8 +65,9 @@ function aboutSubject({ subject, item, instance }) {
 
 function caseOf(claim) {
   const step = (name, letter, other) => el("button", { id: name, class: "small", disabled: other ? null : "", click: () => choose(other) }, name, " ", el("kbd", { "aria-hidden": true }, letter));
-  // A proposal is judged by the terms that it names.
-  const others = [...(claim.mentions ?? []).map((at) => terms[at]), claim.instance && claim.item, claim.ruleOf, claim.better, claim.insteadOf].filter(Boolean);
+  const others = claim.instance
+    ? [...new Set([claim.item, claim.ruleOf, claim.better, claim.insteadOf])].filter(Boolean).map(aboutClass)
+    : [...new Set(claim.mentions)].map((at) => aboutFiller(terms[at]));
   return [
     el("section", { class: "card" },
       el("div", { class: "heading" }, el("span", {}, claimTag(claim), " ", soft(`confidence ${chance(claim)}`), " ", decidedTag(claim)),
@@ -75,7 +79,7 @@ function caseOf(claim) {
         el("ul", { class: "reasons" }, shown.map(([child, parent]) => el("li", {}, named(terms[child]), " is a kind of ", named(terms[parent])))))],
       el("p", { class: "effect" }, effectOf(claim)),
       decisionControls(claim, true)),
-    el("div", { class: "pair even" }, aboutSubject(claim), others.length > 0 && el("div", { class: "stack" }, [...new Set(others)].map(aboutClass))),
+    el("div", { class: "pair even" }, aboutSubject(claim), others.length > 0 && el("div", { class: "stack" }, others)),
   ];
 }
 
@@ -86,13 +90,15 @@ function drawProgress() {
   fill(byId("waiting"), waiting > 0 && count(waiting));
   fill(byId("progress"), `${count(total("accept"))} accepted, ${count(total("reject"))} rejected, and ${count(waiting)} likely still to decide.`,
     !isStored && el("b", {}, " This browser will not keep them: download them before you leave."));
-  const [edits, any] = [acceptedEdits(), decisionRows().length > 0];
+  const [edits, rows] = [acceptedEdits(), decisionRows().length];
+  fill(byId("take").firstChild, total("accept") ? `Download ${counted(total("accept"), "edit")}…` : "Download…").classList.toggle("primary", rows > 0);
+  const offer = (name, click, ...about) => el("div", {}, el("button", { click }, name), el("p", { class: "soft aside" }, about));
   fill(byId("downloads"),
-    el("button", { click: saveDecisions, disabled: any ? null : "" }, "Download decisions"),
-    edits.map(({ name, file, count }) => el("button", { class: "primary", click: () => save(file, acceptedEdits().find((edit) => edit.file === file).text) }, `Download ${counted(count, "edit")} as ${name}`)));
-  fill(byId("how"),
-    edits.map(({ file, what, command }) => el("p", {}, el("b", {}, file), ` ${what}: `, el("code", {}, command))),
-    any && el("p", {}, "Give ", el("code", {}, "--decisions decisions.tsv"), " to evaluate and check, and what you rejected stays quiet."));
+    edits.map(({ name, file, count, what, command, text }) =>
+      offer(`${counted(count, "edit")} as ${name}`, () => save(file, text), `${what}:`, el("br"), el("code", {}, command))),
+    rows > 0
+      ? offer(`${counted(rows, "decision")} as a table`, saveDecisions, "To keep, or to open in a spreadsheet. What you rejected stays quiet with:", el("br"), el("code", {}, "ontoloki evaluate … --decisions decisions.tsv"))
+      : el("p", {}, "Accept or reject something first."));
 }
 
 function drawReview(parts) {
@@ -133,6 +139,8 @@ addEventListener("keydown", (event) => {
     act();
   }
 });
+addEventListener("click", ({ target }) => target.closest("#take") || (byId("take").open = false));
+addEventListener("keydown", ({ key }) => key === "Escape" && (byId("take").open = false));
 // A new filter starts from its own first item.
 byId("review-view").addEventListener("input", ({ target }) => target.name && history.replaceState(history.state, "", amended({ item: null })));
 byId("claim-kind").append(...options(Object.entries(DATA.phrases).map(([sort, [title]]) => [sort, title, claims.filter((claim) => claim.sort === sort).length])).filter(Boolean));
