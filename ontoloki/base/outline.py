@@ -1,7 +1,8 @@
 """One summary, written for a terminal or as Markdown. In both, a label stays a label."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol
 
 Item = tuple[str, Sequence[str]]
@@ -83,9 +84,14 @@ class Markdown:
         self._blocks.append("\n".join(lines))
 
     def folded(self, summary: str, items: Iterable[Item]) -> None:
-        """A list that opens on a click. The summary must be the program's own words."""
+        with self.folding(summary):
+            self.items(items)
+
+    @contextmanager
+    def folding(self, summary: str) -> Iterator[None]:
+        """What is written meanwhile opens on a click. The summary must be the program's words."""
         self._blocks.append(f"<details><summary>{summary}</summary>")
-        self.items(items)
+        yield
         self._blocks.append("</details>")
 
     def __str__(self) -> str:

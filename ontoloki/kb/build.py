@@ -14,6 +14,7 @@ from ontoloki.base.wording import counted
 from ontoloki.kb.annotations import Kept, filter_annotations, usual_relations
 from ontoloki.kb.assertions import unfold_assertions
 from ontoloki.kb.axioms import ExpressionReader, definitions_of, read_class_axioms
+from ontoloki.kb.digests import annotation_digests
 from ontoloki.kb.facts import build_attributes, build_links
 from ontoloki.kb.graph import Graph
 from ontoloki.kb.hermit import infer
@@ -113,6 +114,7 @@ def _interpret(
         denied=disjoint_classes(graph, reader, hierarchy),
         restrictions=restrictions,
         borrowed=borrowed_classes(graph, list(taxonomy.numbers)),
+        digests=annotation_digests(graph, {*taxonomy.numbers, *hierarchy.obsolete}),
         inferred=_filled_by_definition(kb, hierarchy),
         notices=tuple(notices.found),
     )
