@@ -149,6 +149,7 @@ def _load(
             results.settings,
             catalog,
             prefixes=results.prefixes,
+            like=results.inputs,
             must_join=False,
         )
     return build_knowledge_base(

@@ -150,4 +150,9 @@ def _round_date(passing: float, failing: float, datatype: str) -> str:
         fits = outside < bound <= inside or inside <= bound < outside
         if fits or (unit == grid and datatype in _DATE_GRIDS):
             break
-    return str(bound)
+    # XSD gives a year before the year 0 four digits too.
+    return (
+        str(bound).replace("-", "-0", 1)
+        if -1000 < int(str(bound.astype("M8[Y]"))) < 0
+        else str(bound)
+    )

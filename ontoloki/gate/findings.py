@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from ontoloki.base.files import tsv_text
 from ontoloki.base.names import Names
+from ontoloki.base.notices import Notice
+from ontoloki.base.wording import counted
 from ontoloki.gate.rules import RULES, Level
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY, ClassResult, Verdict
@@ -143,14 +145,20 @@ def _skipped(results: Results) -> Iterator[Finding]:
     sources = [(file.name, file.notices) for file in results.inputs]
     for subject, notices in (*sources, (WHOLE_ONTOLOGY, results.notices)):
         for notice in notices:
-            if notice.kind == "skipped":
-                yield Finding(
-                    level=RULES["input_skipped"].level,
-                    rule="input_skipped",
-                    subject=subject,
-                    property="",
-                    value=notice.text,
-                )
+            if notice.rule in RULES:
+                yield from _misused(notice, results)
+            elif notice.kind in ("skipped", "warning"):
+                rule = "input_skipped" if notice.kind == "skipped" else "input_doubtful"
+                value = notice.text if notice.kind == "skipped" else str(notice).partition(": ")[2]
+                yield replace(finding(rule, None, value, results.names), subject=subject)
+
+
+def _misused(notice: Notice, results: Results) -> Iterator[Finding]:
+    for iri, count in notice.uses.items():
+        value = f"used {counted(count, 'time')}"
+        if successor := results.obsolete.get(iri):
+            value += f", and read as its replacement {results.names.describe(successor)}"
+        yield finding(notice.rule or "", iri, value, results.names)
 
 
 def _largest_first(classes: Iterable[ClassResult]) -> list[ClassResult]:

@@ -16,7 +16,8 @@ from ontoloki.base.vocabulary import Literal
 from ontoloki.expressions.model import Expression, Value, walk
 from ontoloki.kb.model import Attribute, KnowledgeBase
 from ontoloki.kb.relations import relation
-from ontoloki.read.tables.cells import AmbiguousCellError, typed_columns, usual_spellings
+from ontoloki.read.tables.cells import usual_spellings
+from ontoloki.read.tables.datatypes import AmbiguousCellError, Values, type_columns
 
 
 def respelt(kb: KnowledgeBase, rules: Iterable[Expression]) -> tuple[KnowledgeBase, list[str]]:
@@ -59,8 +60,7 @@ def _variants(absent: list[Literal], spare: list[tuple[int, Literal]]) -> list[t
 
 def _readings(literal: Literal) -> list[str]:
     """Its text, and what a table would make of a column of just that."""
-    readings = [literal.lexical]
+    column = Values("", [literal.lexical] if literal.lexical else [])
     with suppress(AmbiguousCellError):
-        typed = typed_columns([readings], "CSV")[0] if literal.lexical else {}
-        readings += [each.lexical for each in typed.values() if each]
-    return readings
+        type_columns([column], "CSV")
+    return [literal.lexical, *(each.lexical for each in column.literals.values() if each)]

@@ -78,7 +78,7 @@ class Collector:
         self.numbers: defaultdict[Term, int] = numbering()
         self.triples = array("i")
         """Subject, predicate and object in turn."""
-        self.annotations: list[tuple[NDArray[np.int32], ...]] = []
+        self.annotations: list[tuple[NDArray[Any], ...]] = []
         """For each file, a column for each field of `Annotations`."""
         self.prefixes: dict[str, str] = {}
         self.fallback_labels: dict[str, str] = {}

@@ -131,7 +131,7 @@ class _Reading:
             start = len(into.triples)
             read_obographs(path, into, tally)
             into.end_document(start)
-        curies, parents = Curies(into), {}
+        curies, parents = Curies(into), dict[str, str]()
         for path, tally in having("GPI"):
             parents |= read_products(path, into, tally, curies)
         for path, tally in having("GAF", "GPAD"):

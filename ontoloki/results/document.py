@@ -10,6 +10,7 @@ import msgspec
 
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
+from ontoloki.base.guard import were_read, will_read
 from ontoloki.base.names import Names
 from ontoloki.base.notices import InputFile, Notice
 from ontoloki.base.settings import Settings
@@ -86,7 +87,7 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     def __getitem__(self, name: str) -> ClassResult:
         """The class with this IRI, CURIE, label or local name."""
-        return self.by_iri[self.names.resolve(name, self.by_iri, "class")]
+        return self.by_iri[self.names.resolve(name, self.by_iri, "class", self.obsolete)]
 
     @cached_property
     def names(self) -> Names:
@@ -169,11 +170,15 @@ class _Header(msgspec.Struct):
 
 def load_results(source: Results | StrPath) -> Results:
     """Read a `results.json`, or the one in a folder. Results in memory pass through."""
-    if isinstance(source, Results):
-        return source
-    path = Path(source)
+    results = source if isinstance(source, Results) else _read_results(Path(source))
+    were_read(results.inputs)
+    return results
+
+
+def _read_results(path: Path) -> Results:
     if path.is_dir():
         path /= "results.json"
+    will_read(path)
     try:
         data = path.read_bytes()
         version = msgspec.json.decode(data, type=_Header).format_version

@@ -1,28 +1,23 @@
 """Tables that name terms: lists, pairs with their ratings or truth, and mappings."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
+from ontoloki.base.answers import answer_of
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
 from ontoloki.base.notices import Notice
-from ontoloki.read.tables.rows import read_rows
+from ontoloki.read.tables.pairs import USUAL_HEADER, read_named_rows
 from ontoloki.semantic.items import UNKNOWN, ItemNames
 from ontoloki.semantic.measure import Items, Measure, Scores
 
-_USUAL_HEADER = ("first", "second")
 _MAPPING_HEADER = ("subject_id", "object_id")
 _EQUIVALENCE = ("exactMatch", "closeMatch", "equivalentClass", "hasDbXref", "sameAs")
-_IDENTIFIER = re.compile(r"\S+:\S+")
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d")
 _MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "?")
-_TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -53,9 +48,9 @@ class PairTable:
 
 def _number(cell: str) -> float:
     try:
-        return float(_TRUTH.get(cell.casefold(), cell.replace(",", ".")))
+        return float(cell.replace(",", "."))
     except ValueError:
-        return math.nan
+        return math.nan if (answer := answer_of(cell)) is None else float(answer)
 
 
 def scores_of(measure: Measure, first: Items, second: Items) -> Scores:
@@ -82,7 +77,7 @@ def read_terms(path: StrPath, names: ItemNames) -> tuple[Items, list[Notice]]:
     if not np.any(items != UNKNOWN):
         raise InputError("its first column names no class or instance of the input", path)
     notices += names.notices(terms)
-    if header[0] != _USUAL_HEADER[0]:
+    if header[0] != USUAL_HEADER[0]:
         notices.append(Notice(kind="info", message=f"{header[0]!r} was read as a heading"))
     return items[items != UNKNOWN], notices
 
@@ -123,35 +118,10 @@ def _paired(
 def _read(
     path: StrPath, names: ItemNames, terms: int
 ) -> tuple[list[str], list[list[str]], list[Notice]]:
-    is_data = partial(_is_data, names=names, terms=terms)
-    table = read_rows(path, columns=(*_USUAL_HEADER, *_MAPPING_HEADER), is_data=is_data)
-    header, rows = table.header.cells, [row.cells for row in table.rows]
-    if len(header) < terms:
-        raise InputError("expected two columns of terms, but found one", path, table.header.line)
-    notices = []
-    if titles := tuple(" ".join(row.cells)[:60] for row in table.titles):
-        count, examples = len(titles), titles[:3]
-        notices.append(Notice(kind="skipped", message="title rows", count=count, examples=examples))
-    if not any(header):
-        further = (f"column_{number + 1}" for number in range(2, len(header)))
-        header = [*_USUAL_HEADER, *further]
-    elif terms > 1 and any(names.numbers(header[:terms]) != UNKNOWN):
-        message = f"{header[0]!r} and {header[1]!r} were read as headings"
-        notices.append(Notice(kind="info", message=message))
-    return header, rows, notices
+    def is_known(name: str) -> bool:
+        return bool(names.numbers([name])[0] != UNKNOWN)
 
-
-def _is_data(row: list[str], below: list[str], names: ItemNames, terms: int) -> bool:
-    """A heading may happen to be a label ("disease"), and a first pair may hold an unknown term."""
-    own, others = row[:terms], below[:terms]
-    if row[0].startswith("#"):
-        return False
-    if any(map(_IDENTIFIER.fullmatch, own)):
-        return True
-    known = names.numbers(own) != UNKNOWN
-    if any(map(_NUMBER.fullmatch, row)):
-        return bool(known.any())
-    # The headings "a" and "b" may stand above the classes A and B.
-    if any(map(names.is_exact, others)) and not any(map(names.is_exact, own)):
-        return False
-    return bool(known.all()) and (terms == 1 or not all(map(_IDENTIFIER.fullmatch, others)))
+    table = read_named_rows(
+        path, is_known, is_exact=names.is_exact, names=terms, columns=_MAPPING_HEADER
+    )
+    return table.header.cells, [row.cells for row in table.rows], table.notices

@@ -16,17 +16,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.answers import answer_of
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
 from ontoloki.base.names import Resolver
 from ontoloki.base.notices import InputFile, Notice
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.read.tables.rows import Row, read_rows
+from ontoloki.read.tables.pairs import read_named_rows
+from ontoloki.read.tables.rows import Row
 from ontoloki.results.records import Support
 from ontoloki.results.tables import Table
 
-_WORDS = {"true": "1", "yes": "1", "y": "1", "false": "0", "no": "0", "n": "0"}
-_ANSWERS = {1.0: True, 0.0: False, -1.0: False}
 _ANSWER_COLUMNS = ("interacts", "related")
 # The partners of one instance come in groups, such as a complex, and are not independent votes.
 _PARTNER_CORRELATION = 0.3
@@ -117,9 +117,8 @@ def read_evidence(path: StrPath, kb: KnowledgeBase) -> Evidence:
     """Read pairs from the first two columns. A yes-or-no column says which of them count."""
     numbers = {kb.nodes[number]: number for number in range(kb.instance_count)}
     resolver = Resolver(kb.names, numbers, "instance")
-    table = read_rows(path, columns=("first", "second", *_ANSWER_COLUMNS))
-    headless = any(map(resolver.find, table.header.cells[:2]))
-    rows = list(chain([table.header] if headless else [], table.rows))
+    table = read_named_rows(path, resolver.find, columns=_ANSWER_COLUMNS)
+    rows = table.rows
     related = _related(rows, table.header, path)
     found = {name: resolver.find(name) for name in set(chain.from_iterable(related))}
     known = {name: numbers[iris[0]] for name, iris in found.items() if len(iris) == 1}
@@ -155,14 +154,14 @@ def read_evidence(path: StrPath, kb: KnowledgeBase) -> Evidence:
         format=table.format,
         sha256=digest,
         read={"related pairs": partners.nnz // 2},
-        notices=tuple(notice for notice in notices if notice.count),
+        notices=(*table.notices, *(notice for notice in notices if notice.count)),
     )
     return Evidence(kb=kb, partners=partners, file=file)
 
 
 def _related(rows: list[Row], header: Row, path: StrPath) -> list[list[str]]:
     """The two names in each row that counts."""
-    titles, answer = [cell.casefold() for cell in header.cells], cache(_answer)
+    titles, answer = [cell.casefold() for cell in header.cells], cache(answer_of)
 
     def says_no(column: int) -> bool:
         answers = Counter(answer(row.cells[column]) for row in rows)
@@ -183,13 +182,6 @@ def _related(rows: list[Row], header: Row, path: StrPath) -> list[list[str]]:
                 raise InputError(reason, path, line)
         rows = [row for row in rows if answer(row.cells[column])]
     return [[row.cells[end] for end in ends] for row in rows]
-
-
-def _answer(cell: str) -> bool | None:
-    try:
-        return _ANSWERS.get(float(_WORDS.get(cell.casefold(), cell).replace(",", ".")))
-    except ValueError:
-        return None
 
 
 def _tail(hits: NDArray, trials: NDArray | int, chance: NDArray) -> Any:

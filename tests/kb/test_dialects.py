@@ -112,3 +112,26 @@ def test_obo_terms_have_the_iris_of_their_release_whatever_turtle_declares(tmp_p
     kb = show(ontoloki.load(tmp_path))
     assert kb.members == {"_a_b": {"i", "j"}, "X_1": {"i", "j", "k"}}
     assert kb.kb.names.curie(f"{OBO}X#_a_b") == "X:a_b"
+
+
+def test_misused_classes_are_findings_and_any_name_finds_a_merged_class(turtle_file, tmp_path):
+    data = "".join(f":f{n} a :Fan ; :size 1 . :p{n} a :Pumpp ; :size 2 . " for n in range(6))
+    schema = ":Old owl:deprecated true . :o a :Old ."
+    schema += ':Wind owl:equivalentClass :Fan ; rdfs:label "gust" .'
+    ontoloki.evaluate(turtle_file(CLASSES + schema + data), out=tmp_path, jobs=1)
+    rows = [row.split("\t")[:3] for row in (tmp_path / "findings.tsv").read_text().splitlines()]
+    assert ["WARN", "obsolete_class_used", "Old (http://example.org/Old)"] in rows
+    assert ["WARN", "undefined_class_used", "Pumpp (http://example.org/Pumpp)"] in rows
+    stored = ontoloki.load_results(tmp_path)
+    assert stored["Wind"] is stored["gust"] is stored["http://example.org/Fan"]
+
+
+def test_a_rule_can_have_a_bound_before_the_year_one(turtle_file):
+    boats = (
+        f':{kind}{n} a :{kind} ; :built "{year - n:05}-03-01"^^xsd:date . '
+        for n in range(12)
+        for kind, year in (("Old", -600), ("New", -200))
+    )
+    result = ontoloki.evaluate(turtle_file("".join(boats)), jobs=1)["Old"]
+    assert result.score == 1
+    assert '"-0' in result.rule

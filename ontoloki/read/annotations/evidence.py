@@ -85,7 +85,8 @@ def is_evidence(cell: str) -> bool:
 
 @cache
 def _codes() -> dict[str, str]:
-    codes, code = {}, ""
+    codes: dict[str, str] = {}
+    code = ""
     for word in _NUMBERS.split():
         if word.isalpha():
             code = word

@@ -137,7 +137,8 @@ def _wide_columns(grid: Grid, rows: Rows, known: Directory) -> list[Column]:
 
 def _kept_apart(grid: Grid, facts: list[int]) -> dict[int, str]:
     """Names for the columns that repeat a heading, unless they also share values."""
-    earlier, names = defaultdict(list), {}
+    earlier: dict[str, list[int]] = defaultdict(list)
+    names = {}
     for position in facts:
         if namesakes := earlier[grid.names[position]]:
             cells, heading = grid.cells[:, position], grid.header[position]
