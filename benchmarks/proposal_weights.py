@@ -8,6 +8,7 @@ its definitions hidden.
 """
 
 import json
+import re
 from copy import copy
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from benchmarks.common import data_folder
 from ontoloki import proposals
 from ontoloki.base.settings import Settings
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import gather
 from ontoloki.kb.scope import own_classes
 from ontoloki.prediction.logistic import fit_logistic
 from ontoloki.proposals.arrays import find
@@ -33,6 +35,10 @@ SOURCES = ("go-human/go.obo.gz", "obo/cl-2015/cl-edit.owl")
 VIEWS = ((1.0, True), (0.1, False), (0.02, True), (0.0, True))
 CLASSES = 1300
 """From each view, so that the larger ontology has no more say."""
+FOR = re.compile(
+    r", all|, defined|in (label|text|synonym)|the name|new word|covered|spelled|accounted"
+)
+AGAINST = re.compile(r"lacking|unexplained|words left|no name|ancestor's name")
 
 
 class Recorder(Judge):
@@ -64,8 +70,13 @@ class Recorder(Judge):
         if question == "is the genus":
             return owners * whole.size + whole.genus[owners]
         sums = np.zeros(whole.size, dtype=np.uint64)
-        np.add.at(sums, whole.defining // whole.span, mixed(whole.defining))
-        return np.sort(mixed(owners, whole.genus[owners], sums[owners]))
+        np.add.at(sums, whole.defining // whole.span, mixed(whole.defining, whole.defining))
+        genera = whole.genus[owners]
+        if question == "means the same":
+            rows, genera = gather(whole.ancestors, owners)
+            kept = whole.is_below(genera, whole.genus[owners[rows]])
+            owners, genera = owners[rows[kept]], genera[kept]
+        return np.sort(mixed(owners, genera, sums[owners]))
 
 
 def viewed(whole: Stock, share: float, keeps_restrictions: bool) -> Stock:
@@ -87,7 +98,12 @@ def fitted_weights(kbs: list[KnowledgeBase]) -> dict[str, dict[str, float]]:
         inputs += [(whole, viewed(whole, *view), wording, wanted) for view in VIEWS]
     usual: dict[str, dict[str, float]] = {}
     # The later questions read the answers to the earlier, so each round settles one more.
-    for questions in (("has", "defines"), ("is the genus",), ("is the definition",)):
+    for questions in (
+        ("has", "defines"),
+        ("is the genus",),
+        ("is the definition",),
+        ("means the same",),
+    ):
         recorders = []
         for whole, stock, wording, wanted in inputs:
             recorders.append(judge := Recorder(usual, whole, wanted))
@@ -97,9 +113,19 @@ def fitted_weights(kbs: list[KnowledgeBase]) -> dict[str, dict[str, float]]:
         for question in questions:
             tables, answers = zip(*(judge.cases[question] for judge in recorders), strict=True)
             signs = np.vstack([np.column_stack(list(table.values())) for table in tables])
-            weights = fit_logistic(signs, np.concatenate(answers), stiffness=10)
-            usual[question] = dict(zip(tables[0], weights.round(2).tolist(), strict=True))
+            usual[question] = sensible_weights(list(tables[0]), signs, np.concatenate(answers))
     return usual
+
+
+def sensible_weights(names: list[str], signs: np.ndarray, answers: np.ndarray) -> dict[str, float]:
+    """Two signs that go together here may not elsewhere, so neither may offset the other."""
+    side = np.array([bool(FOR.search(name)) - bool(AGAINST.search(name)) for name in names])
+    kept, weights = np.ones(len(names), dtype=bool), np.zeros(len(names))
+    while True:
+        weights[kept] = fit_logistic(signs[:, kept], answers, stiffness=10)
+        if not (is_contrary := weights * side < 0).any():
+            return dict(zip(names, (weights.round(2) + 0.0).tolist(), strict=True))
+        kept, weights = kept & ~is_contrary, weights * ~is_contrary
 
 
 def write(weights: dict[str, dict[str, float]]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from ontoloki.base.names import Resolver
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Named, all_of, conjuncts
@@ -24,8 +25,6 @@ from ontoloki.proposals.reasons import Reasons
 from ontoloki.proposals.stock import Stock
 from ontoloki.reasoning.axioms import Axiom
 from ontoloki.results.records import Caveat, ClassResult, Pattern, Proposal, Verdict
-
-LEAST_CONFIDENCE = 0.3
 
 
 class Advice(NamedTuple):
@@ -68,7 +67,9 @@ def advise(kb: KnowledgeBase, settings: Settings, classes: Sequence[ClassResult]
     shared = [
         (iri, part) for iri, rule in rules.items() for part in conjuncts(rule.clauses[0].tree)
     ]
-    stock = Stock(kb, kb.restrictions, shared)
+    properties = Resolver(kb.names, {name for name, _ in kb.restrictions.closure.roles}, "property")
+    excluded = {iri for name in settings.exclude_properties for iri in properties.find(name)}
+    stock = Stock(kb, kb.restrictions, shared, excluded)
     if not len(stock.own):
         return Advice()
     in_scope = _flags(kb, stock, own_classes(kb, settings))
@@ -132,7 +133,8 @@ def _flags(kb: KnowledgeBase, stock: Stock, flags: Flags) -> Flags:
 def _definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Iterator[_Candidate]:
     confidences = confidence.of_definitions(stock, leads, drafts)
     rest = drafts.rest * ~confidence.is_accounted_for(drafts)
-    rows = np.flatnonzero((confidences >= LEAST_CONFIDENCE) & ~stock.is_defined[drafts.owner])
+    least = confidence.least_to_list(stock, leads, drafts, confidences)
+    rows = np.flatnonzero((confidences >= least) & ~stock.is_defined[drafts.owner])
     columns = confidences, drafts.owner, drafts.leads, drafts.genus, rest
     for sure, owner, chosen, genus, left in zip(*(c[rows].tolist() for c in columns), strict=True):
         yield _Candidate(sure, owner, tuple(sorted(row for row in chosen if row >= 0)), genus, left)
@@ -140,7 +142,7 @@ def _definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Iterator[_Candid
 
 def _restrictions(stock: Stock, wording: Wording, leads: Leads) -> Iterator[_Candidate]:
     confidences = confidence.of_restrictions(stock, wording, leads)
-    for row in np.flatnonzero(confidences >= LEAST_CONFIDENCE).tolist():
+    for row in np.flatnonzero(confidences >= confidence.LEAST).tolist():
         yield _Candidate(float(confidences[row]), int(leads.key[row]) // stock.span, (row,))
 
 

@@ -21,6 +21,10 @@ class Tally(NamedTuple):
     wins: NDArray
     trials: NDArray
 
+    def of(self, places: Ints) -> "Tally":
+        """Some rows, and no cases for -1."""
+        return Tally(at(self.wins, places), at(self.trials, places))
+
     @property
     def weight(self) -> Floats:
         """Log odds, from 0 for no cases. One win tells more than one loss, since wins are rare."""
@@ -89,14 +93,11 @@ def cells(matrix: csr_array, rows: Ints, columns: Ints) -> NDArray:
 
 
 def rows_of(table: _Table, rows: Ints | Flags) -> _Table:
-    """Some rows of a dataclass whose fields are columns, or dictionaries of columns."""
-
-    def cut(column: Any) -> Any:
-        if isinstance(column, dict):
-            return {name: values[rows] for name, values in column.items()}
-        return (
-            Tally(column.wins[rows], column.trials[rows]) if type(column) is Tally else column[rows]
-        )
-
+    """Some rows of a dataclass whose fields are columns."""
     given: Any = table
-    return replace(given, **{f.name: cut(getattr(given, f.name)) for f in fields(given)})
+    places = np.flatnonzero(rows) if rows.dtype == bool else rows
+    columns = {field.name: getattr(given, field.name) for field in fields(given)}
+    return replace(
+        given,
+        **{name: c.of(places) if type(c) is Tally else c[places] for name, c in columns.items()},
+    )

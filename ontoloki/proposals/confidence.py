@@ -13,11 +13,16 @@ from ontoloki.proposals.drafts import Drafts
 from ontoloki.proposals.leads import Leads
 from ontoloki.proposals.mentions import TEXT, Wording
 from ontoloki.proposals.stock import Stock
+from ontoloki.results.records import LIKELY
 from ontoloki.text.phrases import mixed
 
-MOST = 0.99
+LEAST, MOST = 0.3, 0.99
+_WANTED_PRECISION = 0.77
+_BENEFIT_OF_DOUBT = 1
+"""In cases, so that one or two odd definitions do not shorten the list."""
 _USUAL_ENOUGH = 0.25
 """Editors leave out much that is true, so what this share of like classes state is no oddity."""
+_FEW = 20
 _WORD_LEFT_OUT = 0.45
 _OMISSION = 0.8
 """Of the classes that lack what their like all have, the share that are not true exceptions."""
@@ -26,7 +31,7 @@ _NOT_NAMED = 0.5
 
 def is_accounted_for(drafts: Drafts) -> Flags:
     """Whether each word of the name is in the definition, or is one that editors leave out."""
-    return (drafts.rest == 0) | _is_usual(drafts.template, least=2, share=0.5)
+    return (drafts.rest == 0) | _is_usual(drafts.template, least=2, share=0.35)
 
 
 def of_definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Floats:
@@ -34,13 +39,27 @@ def of_definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Floats:
     doubt = 1 - np.where(is_known, 1, np.minimum(chance(leads.has) / _USUAL_ENOUGH, 1))
     necessary = np.sqrt(1 - at(doubt, drafts.leads)).prod(axis=1)
     left = np.minimum(np.bitwise_count(drafts.rest), 2) * ~is_accounted_for(drafts)
-    confidence = drafts.chance * necessary * _WORD_LEFT_OUT**left
+    # Without definitions to go by, the editors have no habit that the genus could be at odds with.
+    freedom = _FEW / (_FEW + np.count_nonzero(stock.is_defined[drafts.owner]))
+    fit = drafts.exact + freedom * np.maximum(drafts.equivalent - drafts.exact, 0)
+    confidence = fit * necessary * _WORD_LEFT_OUT**left
 
     # A definition that suits several classes is true of one at most.
     restrictions = leads.key % stock.span
     same = numbered(mixed(drafts.genus, at(mixed(restrictions, restrictions), drafts.leads).sum(1)))
     total = np.bincount(same, confidence)[same]
     return np.minimum(confidence**2 / np.maximum(total, 1e-9), MOST)
+
+
+def least_to_list(stock: Stock, leads: Leads, drafts: Drafts, confidences: Floats) -> float:
+    """How far down the drafts for defined classes, made blind, are mostly their definitions."""
+    is_blind = ~at(leads.is_stated, drafts.leads).any(axis=1)
+    rows = np.flatnonzero(stock.is_defined[drafts.owner] & is_blind & (confidences >= LEAST))
+    rows = rows[np.argsort(-confidences[rows], kind="stable")]
+    surplus = np.cumsum(drafts.is_exact[rows] - _WANTED_PRECISION) + _BENEFIT_OF_DOUBT
+    if not len(rows) or surplus[-1] >= 0:
+        return LEAST
+    return min(LIKELY, confidences[rows[surplus >= 0]].min(initial=1))
 
 
 def of_restrictions(stock: Stock, wording: Wording, leads: Leads) -> Floats:

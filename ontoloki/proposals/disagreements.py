@@ -6,7 +6,7 @@ import numpy as np
 
 from ontoloki.expressions.model import mentioned_iris
 from ontoloki.prediction.logistic import chance
-from ontoloki.proposals.arrays import Ints, at, best_of, find, joined
+from ontoloki.proposals.arrays import at, best_of, joined
 from ontoloki.proposals.leads import Leads
 from ontoloki.proposals.mentions import LABEL, LOOSE, Wording
 from ontoloki.proposals.reasons import Reasons
@@ -29,11 +29,6 @@ def name_disagreements(
     )
 
 
-def _mention_rows(stock: Stock, wording: Wording, owners: Ints, named: Ints) -> Ints:
-    mentions = wording.mentions
-    return find(mentions.owner * stock.size + mentions.named, owners * stock.size + named)
-
-
 def _other_differentia(
     stock: Stock, wording: Wording, leads: Leads, reasons: Reasons
 ) -> Iterator[tuple[int, Caveat]]:
@@ -52,7 +47,7 @@ def _other_differentia(
 
     # A filler that the class's own words speak of, or that is a kind or part of the one named, is
     # a matter of taste.
-    spoken = _mention_rows(stock, wording, owner, written_filler)
+    spoken = wording.find(owner, written_filler)
     is_spoken = at(~mentions.nested & (mentions.place == LABEL), spoken)
     is_spoken |= (spoken >= 0) & ~at(
         mentions.verbatim & (mentions.name == LABEL), leads.mention[rows]
@@ -79,9 +74,7 @@ def _other_genus(stock: Stock, wording: Wording, reasons: Reasons) -> Iterator[t
     mentions = wording.mentions
     owner, _, filler = stock.parts(stock.defining)
     covered = np.zeros(stock.size, dtype=np.int64)
-    np.bitwise_or.at(
-        covered, owner, at(mentions.mask, _mention_rows(stock, wording, owner, filler))
-    )
+    np.bitwise_or.at(covered, owner, at(mentions.mask, wording.find(owner, filler)))
     rest = (wording.whole & ~covered & ~wording.linking)[mentions.owner]
     is_rest = (rest > 0) & (mentions.mask & ~wording.linking[mentions.owner] == rest)
     is_rest &= (covered > 0)[mentions.owner] & (stock.genus >= 0)[mentions.owner]

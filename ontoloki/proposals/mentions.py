@@ -5,6 +5,7 @@ A *mask* has one bit for each word of a class's label, set for the words that so
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +19,7 @@ from ontoloki.proposals.arrays import (
     Ints,
     are_first,
     best_of,
+    find,
     joined,
     ranks,
     rows_of,
@@ -106,6 +108,34 @@ class Wording:
         np.bitwise_or.at(self.linking, owners, 1 << (places - self.labels.starts[owners]))
         read = {LABEL: self.labels, EXACT: exact, TEXT: texts}.items()
         self.mentions = _merged([self._found(kind, own, wanted) for kind, own in read], stock.size)
+
+    def find(self, owners: Ints, named: Ints) -> Ints:
+        """The row in which each class mentions the other, or -1."""
+        return find(self._pairs, owners * self._stock.size + named)
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        return self.mentions.owner * self._stock.size + self.mentions.named
+
+    def completes(self, owners: Ints, masks: Ints) -> Flags:
+        """Whether an ancestor's name is all that the label has beside these words."""
+        mentions, rows = self.mentions, np.flatnonzero(masks)
+        above = np.flatnonzero(mentions.is_ancestor & (mentions.mask > 0))
+        pairs, places = joined(owners[rows], mentions.owner[above])
+        rows, others = rows[pairs], mentions.mask[above[places]]
+        telling = (self.whole & ~self.linking)[owners[rows]]
+        fits = (telling & ~(masks[rows] | others) == 0) & (masks[rows] & others == 0)
+        return np.bincount(rows[fits], minlength=len(owners)) > 0
+
+    @cached_property
+    def novel(self) -> Ints:
+        """The mask of the words in each label that no parent's label has."""
+        inherited = self._stock.is_a @ self._label_words
+        return self.whole & ~self.linking & ~self._places.multiply(inherited).sum(axis=1)
+
+    def share(self, owners: Ints, masks: Ints) -> Floats:
+        """How much of each label the mask covers."""
+        return np.bitwise_count(masks) / np.maximum(self.labels.lengths[owners], 1)
 
     def overlap(self, owners: Ints, others: Ints) -> tuple[Ints, Ints]:
         """The mask of the words that the other's label has too, and how many more it has."""

@@ -11,15 +11,17 @@ from ontoloki.expressions.model import Named, Some, Value, all_of, substituted, 
 from ontoloki.kb.relations import gather
 from ontoloki.proposals.stock import HOLE, Stock
 from ontoloki.results.records import Pattern
+from ontoloki.text.words import unhumped
 
 _LEAST_CLASSES = 3
 _VARIABLE = -1
 _GENUS = -1
+_Parts = tuple[tuple[int, int], ...]
 
 
 class Definition(NamedTuple):
     owner: int
-    parts: tuple[tuple[int, int], ...]
+    parts: _Parts
     """Shapes with their fillers, in order. The genus is the filler of the shape -1."""
     is_proposed: bool
 
@@ -56,6 +58,8 @@ def find_patterns(
             named.setdefault(_naming(one, labels), []).append(one)
     groups: dict[tuple, list[Definition]] = {}
     for (label, parts), members in named.items():
+        if len(members) >= _LEAST_CLASSES:
+            label, parts = _with_constants(label, parts, members, labels)
         if len(members) < _LEAST_CLASSES or all(filler != _VARIABLE for _, filler in parts):
             free = ((s, f if f == stock.thing else _VARIABLE) for s, f in parts)
             label, parts = "", tuple(free)
@@ -68,7 +72,7 @@ def find_patterns(
     )
 
 
-def _naming(one: Definition, labels: Sequence[str]) -> tuple[str, tuple[tuple[int, int], ...]]:
+def _naming(one: Definition, labels: Sequence[str]) -> tuple[str, _Parts]:
     """The label with a numbered gap for each part that it spells out, and the other parts."""
     label, parts = f" {_escaped(labels[one.owner])} ", list(one.parts)
     for place in sorted(range(len(parts)), key=lambda place: -len(labels[parts[place][1]])):
@@ -77,6 +81,18 @@ def _naming(one: Definition, labels: Sequence[str]) -> tuple[str, tuple[tuple[in
         if found and labels[filler]:
             label, parts[place] = f"{before} {{{place}}} {after}", (shape, _VARIABLE)
     return label.strip(), tuple(parts)
+
+
+def _with_constants(
+    label: str, parts: _Parts, members: Sequence[Definition], labels: Sequence[str]
+) -> tuple[str, _Parts]:
+    """A variable that always has the same value is none."""
+    fixed = list(parts)
+    for place, first in enumerate(members[0].parts):
+        if all(member.parts[place] == first for member in members):
+            spelled, fixed[place] = _escaped(labels[first[1]]), first
+            label = f" {label} ".replace(f" {{{place}}} ", f" {spelled} ").strip()
+    return label, tuple(fixed)
 
 
 def _escaped(label: str) -> str:
@@ -119,8 +135,9 @@ def _variable_names(stock: Stock, names: Names, shapes: Sequence[int]) -> list[s
     found = ["genus"]
     for shape in shapes[1:]:
         leading = [p for p in walk(stock.shapes[shape]) if type(p) is Some and HOLE in walk(p)]
-        words = re.findall("[a-z]+", names.label(leading[-1].property).lower())
-        name = "_".join(words) or "filler"
+        label = names.label(leading[-1].property)
+        spelled = "" if label == names.curie(leading[-1].property) else unhumped(label)
+        name = "_".join(re.findall("[a-z]+", spelled.lower())) or "filler"
         found.append(f"{name}_{len(found)}" if name in (*found, "status", "confidence") else name)
     return found
 

@@ -7,12 +7,13 @@ of a definition that has none and as the filler of a shape without a hole.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontoloki.base.memo import Memo
 from ontoloki.expressions.model import (
     EVERYTHING,
     And,
@@ -32,6 +33,10 @@ from ontoloki.proposals.arrays import Flags, Ints, are_first, cells, find
 
 HOLE = Named("_")
 
+_DEFINING, _STATED, _SHARED = range(3)
+_Said = tuple[int, int, Expression]
+"""A class, in which of those ways it has a restriction, and the restriction."""
+
 
 class Stock:
     """A *key* is one number for a class, a shape and a filler; keys sort in that order."""
@@ -41,39 +46,25 @@ class Stock:
         kb: KnowledgeBase,
         restrictions: Restrictions,
         shared: Iterable[tuple[str, Expression]] = (),
+        excluded: Collection[str] = (),
     ) -> None:
-        """`shared` holds restrictions that a class's rule finds in its subclasses."""
+        """`shared` holds the restrictions that a class's rule finds in its subclasses, and
+        `excluded` the properties to do without."""
         self.taxonomy, self._closure = restrictions.taxonomy, restrictions.closure
-        self.thing = len(self.taxonomy)
-        self.size = self.thing + 1
+        self._properties = kb.properties
+        self._is_allowed = Memo(
+            lambda name: kb.properties.is_feature(name) and name not in excluded
+        )
+        self.thing, self.size = len(self.taxonomy), len(self.taxonomy) + 1
         self.is_a = self._with_thing(self.taxonomy.is_a)
         self.ancestors = self._with_thing(self.taxonomy.ancestors)
+        self.is_defined = np.zeros(self.size, dtype=bool)
         self.genus = np.full(self.size, -1)
         """-1 for a class with no definition, or one with several classes in it."""
-        self.is_defined = np.zeros(self.size, dtype=bool)
         self.differentia_count = np.zeros(self.size, dtype=np.int64)
 
-        numbers, said = self.taxonomy.numbers, []
-        self.definitions = {numbers[kb.taxonomy.iris[n]]: d for n, d in kb.definitions.items()}
-        for owner, definition in self.definitions.items():
-            parts = conjuncts(definition)
-            genera = [numbers.get(part.iri, -1) for part in parts if type(part) is Named]
-            self.genus[owner] = -1 if len(genera) > 1 else [*genera, self.thing][0]
-            self.differentia_count[owner] = len(parts) - len(genera)
-            said += [(owner, _DEFINING, part) for part in parts if type(part) is not Named]
-        for iri, kind, expression in kb.axioms:
-            if kind == "EquivalentTo":
-                self.is_defined[numbers[iri]] = True
-            elif kind == "SubClassOf":
-                said += [(numbers[iri], _STATED, part) for part in conjuncts(expression)]
-        said += [(numbers[iri], _SHARED, part) for iri, part in shared]
-
-        usable = [part for part in {row[2] for row in said} if self._is_usable(part, kb)]
-        uses = Counter(n for *_, p in said if not _is_plain(p) for n in walk(p) if type(n) is Named)
-        split = {part: self._split(part, uses) for part in usable}
-        self.shapes = sorted({shape for shape, _ in split.values()}, key=repr)
-        position = {shape: number for number, shape in enumerate(self.shapes)}
-        codes = {part: position[s] * self.size + filler for part, (s, filler) in split.items()}
+        said = [*self._read(kb), *((self.taxonomy.numbers[i], _SHARED, part) for i, part in shared)]
+        self.shapes, codes = self._numbered(said)
         self.span = max(len(self.shapes), 1) * self.size
         """A key is its class times this, plus its restriction."""
         rows = [(owner * self.span + codes[p], how) for owner, how, p in said if p in codes]
@@ -81,10 +72,13 @@ class Stock:
         self.own = distinct(keys[how != _SHARED])
         self.defining = distinct(keys[how == _DEFINING])
         self.shared = distinct(keys[how == _SHARED])
-        self._properties = kb.properties
 
     def key(self, owners: Ints, shapes: Ints, fillers: Ints) -> Ints:
         return owners.astype(np.int64) * self.span + shapes.astype(np.int64) * self.size + fillers
+
+    def moved(self, keys: Ints, owners: Ints) -> Ints:
+        """The same restrictions, said of other classes."""
+        return owners.astype(np.int64) * self.span + keys % self.span
 
     def parts(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
         """The classes, shapes and fillers."""
@@ -159,18 +153,42 @@ class Stock:
         starts = np.append(matrix.indptr, matrix.indptr[-1])
         return csr_array((matrix.data, matrix.indices, starts), shape=(self.size, self.size))
 
-    def _is_usable(self, restriction: Expression, kb: KnowledgeBase) -> bool:
+    def _read(self, kb: KnowledgeBase) -> Iterator[_Said]:
+        """Note each class's definition, and give all that is said of it beside its parents."""
+        numbers = self.taxonomy.numbers
+        for number, definition in kb.definitions.items():
+            owner, parts = numbers[kb.taxonomy.iris[number]], conjuncts(definition)
+            genera = [numbers.get(part.iri, -1) for part in parts if type(part) is Named]
+            self.genus[owner] = -1 if len(genera) > 1 else [*genera, self.thing][0]
+            self.differentia_count[owner] = len(parts) - len(genera)
+            yield from ((owner, _DEFINING, part) for part in parts if type(part) is not Named)
+        for iri, kind, expression in kb.axioms:
+            if kind == "EquivalentTo":
+                self.is_defined[numbers[iri]] = True
+            elif kind == "SubClassOf":
+                parts = conjuncts(expression)
+                yield from ((numbers[iri], _STATED, p) for p in parts if type(p) is not Named)
+
+    def _numbered(self, said: list[_Said]) -> tuple[list[Expression], dict[Expression, int]]:
+        """The shapes, and the number of each restriction that is of use."""
+        nested = (part for _, _, part in said if not _is_plain(part))
+        uses = Counter(named for part in nested for named in walk(part) if type(named) is Named)
+        parts = {part for _, _, part in said}
+        split = {part: self._split(part, uses) for part in parts if self._is_usable(part)}
+        shapes = sorted({shape for shape, _ in split.values()}, key=repr)
+        position = {shape: number for number, shape in enumerate(shapes)}
+        return shapes, {p: position[s] * self.size + filler for p, (s, filler) in split.items()}
+
+    def _is_usable(self, part: Expression) -> bool:
         """Whether it is in OWL 2 EL, and names no class that is obsolete or owl:Thing."""
-
-        def fits(part: Expression) -> bool:
-            if type(part) is Some:
-                is_el = part.at_least == 1 and not part.inverse
-                return is_el and kb.properties.is_feature(part.property)
-            if type(part) is Value:
-                return not part.inverse and kb.properties.is_feature(part.property)
-            return part.iri in self.taxonomy.numbers if type(part) is Named else type(part) is And
-
-        return type(restriction) is not Named and all(map(fits, walk(restriction)))
+        match part:
+            case Named(iri):
+                return iri in self.taxonomy.numbers
+            case Some(property, filler, False, 1):
+                return self._is_allowed[property] and self._is_usable(filler)
+            case Value(property, _, False):
+                return self._is_allowed[property]
+        return type(part) is And and all(map(self._is_usable, part.operands))
 
     def _split(self, restriction: Expression, uses: Counter[Named]) -> tuple[Expression, int]:
         if type(restriction) is Some and type(restriction.filler) is Named:
@@ -181,9 +199,6 @@ class Stock:
         rarest = min(named, key=lambda part: (uses[part], part.iri))
         shape = canonical(substituted(restriction, {rarest: HOLE}))
         return shape, self.taxonomy.numbers[rarest.iri]
-
-
-_DEFINING, _STATED, _SHARED = range(3)
 
 
 def _is_plain(restriction: Expression) -> bool:
