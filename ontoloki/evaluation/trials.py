@@ -4,7 +4,7 @@ Whatever passes here is harmless together, and so in any selection that options 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.kb.extension import Extensions, Selection
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import components, relation
+from ontoloki.kb.relations import components, gather, relation
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.kb.vetting import Vetting
 from ontoloki.reasoning.axioms import IDENTICAL, Axiom
@@ -93,10 +93,10 @@ def _rule_trials(results: Results, kb: KnowledgeBase, vetting: Vetting) -> Itera
         for claim in axioms_of(result)
         for half in Axiom(claim.left, claim.right, claim.direction == "equivalent").inclusions()
     )
-    candidates = dict.fromkeys((*usual, *(axiom for r in ruled for axiom in _possible(r))))
+    exceptions = dict(pair for result in ruled for pair in _possible(result))
     instances = _Instances(kb)
-    for axiom in candidates:
-        harm = instances.contradiction(axiom)
+    for axiom in dict.fromkeys((*usual, *exceptions)):
+        harm = instances.contradiction(axiom) if exceptions.get(axiom, 1) else None
         entails: tuple[Link, ...] = ()
         if not harm and vetting.is_defined(axiom.right):
             if not kb.reasoner.entails(axiom.left, axiom.right):
@@ -108,13 +108,16 @@ def _rule_trials(results: Results, kb: KnowledgeBase, vetting: Vetting) -> Itera
             yield Trial(left=axiom.left, right=axiom.right, harm=harm, entails=entails)
 
 
-def _possible(result: ClassResult) -> Iterator[Axiom]:
-    """All that some tolerance would claim, or `--all-rules`."""
+def _possible(result: ClassResult) -> Iterator[tuple[Axiom, int]]:
+    """All that some tolerance would claim, or `--all-rules`, each with its exceptions."""
     target, context = membership(result.iri, result.relation), context_of(result)
-    trees = [tree for tree in (result.tree, *(clause.tree for clause in result.clauses)) if tree]
-    if result.relation is None:
-        yield Axiom(target, all_of([context, trees[0]]))
-    yield from (Axiom(all_of([context, tree]), target) for tree in trees)
+    if result.tree and result.fitted:
+        rule = all_of([context, result.tree])
+        if result.relation is None:
+            yield Axiom(target, rule), result.fitted.members_missed
+        yield Axiom(rule, target), result.fitted.others_matched
+    for clause in result.clauses:
+        yield Axiom(all_of([context, clause.tree]), target), clause.others
 
 
 def _not_inert(ruled: list[ClassResult], kb: KnowledgeBase) -> list[ClassResult]:
@@ -145,6 +148,7 @@ class _Instances:
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb, self._extensions = kb, Extensions(kb)
+        self._clash = cache(self._clashes)
 
     def contradiction(self, axiom: Axiom) -> str | None:
         kb = self._kb
@@ -174,7 +178,9 @@ class _Instances:
                 return self._of(operand)[rows]
             case Named(iri) if iri in kb.taxonomy.numbers and self._has_denials:
                 above = row_of(kb.taxonomy.ancestors, kb.taxonomy.numbers[iri])
-                refuted = np.diff(kb.denied[rows][:, above].indptr) > 0
+                refuted = np.zeros(len(rows), dtype=bool)
+                owners, denied = gather(kb.denied, rows)
+                refuted[owners[np.isin(denied, above)]] = True
                 if kb.reasoner.can_infer:
                     types = [tuple(row_of(kb.types, row).tolist()) for row in rows.tolist()]
                     clashing = {own for own in set(types) if self._clash(own, expression)}
@@ -182,7 +188,7 @@ class _Instances:
                 return refuted
         return np.zeros(len(rows), dtype=bool)
 
-    def _clash(self, types: Iterable[int], added: Expression) -> bool:
+    def _clashes(self, types: Iterable[int], added: Expression) -> bool:
         own = all_of(Named(self._kb.taxonomy.iris[number]) for number in types)
         is_satisfiable = self._kb.reasoner.is_satisfiable
         return not is_satisfiable(all_of([own, added])) and is_satisfiable(own)

@@ -63,7 +63,9 @@ def test_the_demo_survives_its_rules(phosphatases, tmp_path, options):
     ],
 )
 def test_each_kind_of_harm_is_found(turtle_file, axioms, tree, harm):
-    results = tried(turtle_file(ZOO + axioms), rule_result(EX + "A", tree, ROOT))
+    results = tried(
+        turtle_file(ZOO + axioms), rule_result(EX + "A", tree, ROOT, counts=(99, 1, 1, 99))
+    )
 
     harms = [trial.harm for trial in results.trials if trial.harm]
 
