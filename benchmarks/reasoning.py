@@ -63,24 +63,34 @@ def exports(name: str, path: Path, folder: Path) -> None:
         ontoloki.export(results, "robot", out=defining, all_rules=True, equivalences=True).summary,
     ]
     files = [owl, *templates_as_owl([(path, plain), (path, defining)], folder)]
-    links = folder / "links.ofn"
-    summaries += [f"KGCL's {_created_links(results, links)} new links", "all of these"]
-    jobs = [[path], *([path, file] for file in (*files, links)), [path, *files, links]]
+    created, withheld = _created_links(results), _withheld_links(results)
+    files.append(_as_owl(created, folder / "created.ofn"))
+    summaries += [f"KGCL's {len(created)} new links", "all of these"]
+    summaries.append(f"as a control, also the {len(withheld)} links that were withheld")
+    jobs = [[path], *([path, file] for file in files), [path, *files]]
+    jobs.append([path, *files, _as_owl(withheld, folder / "withheld.ofn")])
     before, *merged = elk(jobs, folder)
     for summary, after in zip(summaries, merged, strict=True):
         empty, same = after.unsatisfiable - before.unsatisfiable, after.same - before.same
         print(f"{name}, {summary}: {len(empty)} newly unsatisfiable,", end="")
         print(f" {len(same) // 2} newly equivalent, {len(after.below - before.below)} new links")
-    print(f"{name}: {sum(bool(trial.harm) for trial in results.trials or ())} links withheld")
 
 
-def _created_links(results: Results, path: Path) -> int:
-    """Write them as OWL. What KGCL deletes can do no such harm."""
+def _created_links(results: Results) -> list[list[str]]:
+    """What KGCL deletes can do no such harm."""
     lines = ontoloki.export(results, "kgcl", min_confidence=0).text.splitlines()
-    edges = [line.split()[2::2] for line in lines if line.startswith("create edge")]
-    axioms = ("SubClassOf(<{}> <{}>)\n".format(*map(results.names.expand, e)) for e in edges)
-    path.write_text(f"Ontology(\n{''.join(axioms)})\n")
-    return len(edges)
+    edges = (line.split()[2::2] for line in lines if line.startswith("create edge"))
+    return [list(map(results.names.expand, edge)) for edge in edges]
+
+
+def _withheld_links(results: Results) -> list[list[str]]:
+    return [[trial.left.iri, trial.right.iri] for trial in results.trials if trial.harm]
+
+
+def _as_owl(links: list[list[str]], path: Path) -> Path:
+    axioms = "".join(f"SubClassOf(<{child}> <{parent}>)\n" for child, parent in links)
+    path.write_text(f"Ontology(\n{axioms})\n")
+    return path
 
 
 def main(*words: str) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from ontoloki.base.names import LOCAL
-from ontoloki.base.vocabulary import SKOS, SUBCLASS_OF, TYPE
+from ontoloki.base.vocabulary import OWL, SKOS, SUBCLASS_OF, TYPE
 from ontoloki.exports.changes import Change, Edge
 from ontoloki.exports.terms import Terms, bracketed
 from ontoloki.results.document import Results
+
+_ANNOTATED = [f"{OWL}annotated{part}" for part in ("Source", "Property", "Target")]
 
 
 def update_refusal(results: Results, edge: Edge) -> str | None:
@@ -33,8 +35,15 @@ def update_operations(
     def data(verb: str, edges: Iterable[Edge]) -> str:
         return f"{verb} DATA {{ {' '.join(' '.join(map(term, edge)) + ' .' for edge in edges)} }}"
 
+    def notes_on(edge: Edge) -> str:
+        """From an annotation that stayed behind, the OWL API would bring the axiom back."""
+        about = (
+            f"{term(part)} {term(value)}" for part, value in zip(_ANNOTATED, edge, strict=True)
+        )
+        return f"DELETE {{ ?axiom ?p ?o }} WHERE {{ ?axiom {' ; '.join(about)} ; ?p ?o }}"
+
     for comments, removed, added in changes:
-        steps = [data("DELETE", _spellings(removed, results))] if removed else []
+        steps = [data("DELETE", _spellings(removed, results)), notes_on(removed)] if removed else []
         steps += [data("INSERT", [added])] if added else []
         operations.append("".join(f"# {line}\n" for line in comments) + " ;\n".join(steps))
     return " ;\n\n".join(operations)

@@ -146,6 +146,17 @@ def test_an_update_moves_a_concept_in_a_thesaurus(turtle_file):
     )
 
 
+def test_an_update_takes_the_annotations_of_a_link_with_it(turtle_file):
+    note = "[] a owl:Axiom ; owl:annotatedProperty rdfs:subClassOf ; owl:annotatedTarget :Fish ;"
+    path = turtle_file(f""":Whale rdfs:subClassOf :Fish . :Cod rdfs:subClassOf :Fish .
+        {note} owl:annotatedSource :Whale ; :by :ahab . {note} owl:annotatedSource :Cod .""")
+
+    removed, _ = updated(path, (suspect(EX + "Whale", "doubtful", EX + "Fish"),))
+
+    assert len(removed) == 6
+    assert {"Whale", "ahab"} < {value for *_, value in removed}
+
+
 def test_kgcl_sends_changes_to_instances_elsewhere(kb_from_turtle):
     kb = kb_from_turtle(":a a :B .", instances="individuals")
 

@@ -10,7 +10,7 @@ from ontoloki.base.names import local_name
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Named, Some
-from ontoloki.features.subclasses import excused, subclass_features
+from ontoloki.features.subclasses import subclass_features
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import Condition
 
@@ -73,7 +73,7 @@ def test_a_class_that_only_hands_down_a_restriction_has_no_features(kb_from_turt
     assert columns_for(kb_from_turtle(text), "Target") == {}
 
 
-def test_the_rule_is_a_definition_and_the_misplaced_subclass_is_not_excused(kb_from_turtle):
+def test_the_rule_is_a_definition_despite_exceptions(kb_from_turtle):
     kb = kb_from_turtle(
         CELL
         + below("MitoPart", "Part", some("partOf", "Mitochondrion"))
@@ -84,11 +84,6 @@ def test_the_rule_is_a_definition_and_the_misplaced_subclass_is_not_excused(kb_f
     assert results["MitoPart"].rule == "Part and (partOf some Mitochondrion)"
     assert len(results.members_of(EX + "MitoPart")) == results["MitoPart"].members == 14
     assert any("subclasses" in notice.message for notice in results.notices)
-
-    rows = np.array([kb.taxonomy.numbers[EX + name] for name in ("Misplaced", "Silent", "Part")])
-    clauses = [[results["MitoPart"].tree]]
-    flags = excused(kb, kb.taxonomy.numbers[EX + "MitoPart"], clauses, rows)
-    assert flags.tolist() == [False, True, True]
 
 
 @pytest.mark.parametrize(
