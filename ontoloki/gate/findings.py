@@ -13,7 +13,7 @@ from ontoloki.base.notices import Notice
 from ontoloki.base.wording import counted
 from ontoloki.gate.rules import RULES, Level
 from ontoloki.results.document import Results
-from ontoloki.results.records import LIKELY, ClassResult, Verdict
+from ontoloki.results.records import LIKELY, ClassResult, Suspect, Verdict
 
 WHOLE_ONTOLOGY = "ontology"
 
@@ -61,6 +61,13 @@ def findings_tsv(findings: Iterable[Finding]) -> str:
     )
 
 
+def link_of(suspect: Suspect, results: Results) -> str:
+    """The property by which the suspect is, or would be, in its class."""
+    if (target := results.by_iri.get(suspect.class_)) and target.relation:
+        return results.names.describe(target.relation)
+    return "rdfs:subClassOf" if results.summary.mode == "subclasses" else "rdf:type"
+
+
 def _logical(results: Results) -> Iterator[Finding]:
     names = results.names
     for empty in results.unsatisfiable:
@@ -76,7 +83,6 @@ def _logical(results: Results) -> Iterator[Finding]:
 
 def _suspects(results: Results) -> Iterator[Finding]:
     describe = cache(results.names.describe)
-    link = "rdfs:subClassOf" if results.summary.mode == "subclasses" else "rdf:type"
     listed = sum(suspect.confidence >= LIKELY for suspect in results.suspects) + _UNLIKELY_LISTED
     if unlisted := results.suspects[listed:]:
         value = f"{len(unlisted):,} more, with confidence {unlisted[0].confidence:.2f} or less"
@@ -86,17 +92,17 @@ def _suspects(results: Results) -> Iterator[Finding]:
         rule = f"{suspect.kind}_member"
         claim = "may not belong in" if doubtful else "may belong in"
         parts = [f"{claim} {describe(suspect.class_)}, confidence {suspect.confidence:.2f}"]
+        parts += suspect.why[:2]
         if suspect.reasons:
             whose = f" the rule of {describe(suspect.rule_of)}" if suspect.rule_of else ""
             parts.append(f"{'fails' if doubtful else 'meets'}{whose}: {', '.join(suspect.reasons)}")
         if suspect.better_class:
             parts.append(f"fits {describe(suspect.better_class)} better")
-        target = results.by_iri.get(suspect.class_)
         yield Finding(
             level=RULES[rule].level if suspect.confidence >= LIKELY else Level.INFO,
             rule=rule,
             subject=describe(suspect.instance),
-            property=describe(target.relation) if target and target.relation else link,
+            property=link_of(suspect, results),
             value="; ".join(parts),
             class_=suspect.class_,
             instance=suspect.instance,

@@ -29,10 +29,14 @@ class Rule(NamedTuple):
 # Only a threshold that the user set, or a change for the worse, is an ERROR.
 RULES = {
     "below_threshold": Rule(Level.ERROR, "Below the threshold"),
+    "implausible_member": Rule(Level.ERROR, "Implausible new link or membership"),
+    "newly_unsatisfiable": Rule(Level.ERROR, "Can no longer have an instance"),
+    "newly_merged": Rule(Level.ERROR, "Became the same class as another"),
     "score_dropped": Rule(Level.ERROR, "Score dropped"),
     "ontology_score_dropped": Rule(Level.ERROR, "Scores dropped throughout"),
     "members_misplaced": Rule(Level.ERROR, "Members misplaced"),
     "members_lost": Rule(Level.ERROR, "Lost its members"),
+    "instances_lost": Rule(Level.ERROR, "Much of the data is gone"),
     "class_vanished": Rule(Level.ERROR, "Gone, but not obsolete"),
     "context_changed": Rule(Level.WARN, "Lower, against other neighbours"),
     "no_longer_scored": Rule(Level.WARN, "No longer scored"),
@@ -41,6 +45,7 @@ RULES = {
     "input_doubtful": Rule(Level.WARN, "Input that may be misread"),
     "doubtful_member": Rule(Level.WARN, "Doubtful member"),
     "missing_member": Rule(Level.WARN, "Possibly missing member"),
+    "repeated_term": Rule(Level.WARN, "May repeat another term"),
     "odd_class_out": Rule(Level.WARN, "No pattern, unlike its siblings"),
     "decided_by_one_property": Rule(Level.WARN, "One property decides it"),
     "inferred_from_features": Rule(Level.WARN, "The rule may be circular"),
@@ -58,6 +63,13 @@ RULES = {
     "input_skipped": Rule(Level.INFO, "Input left out"),
     "unused_exception": Rule(Level.INFO, "Exception no longer needed"),
 }
+
+MILDER = {
+    "implausible_member": "doubtful_member",
+    "newly_unsatisfiable": "unsatisfiable_class",
+    "newly_merged": "classes_merged",
+}
+"""For a rule about a change, the one that finds the same thing in a single release."""
 
 
 def failing_level(name: str) -> Level | None:
