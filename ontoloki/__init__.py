@@ -15,6 +15,7 @@ __all__ = [
     "Results",
     "Verdict",
     "__version__",
+    "baseline",
     "check",
     "classify",
     "diff",
@@ -40,6 +41,7 @@ _HOMES = {
 """Any other name is a verb, in the module of that name in `api`."""
 
 if TYPE_CHECKING:
+    from ontoloki.api.baseline import baseline
     from ontoloki.api.check import check
     from ontoloki.api.classify import classify
     from ontoloki.api.diff import diff

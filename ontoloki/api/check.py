@@ -9,6 +9,7 @@ from ontoloki.base.errors import SettingsError
 from ontoloki.base.files import StrPath, spares_inputs
 from ontoloki.base.formats import Destinations, write_formats
 from ontoloki.base.garbage import seldom_collecting
+from ontoloki.gate.baseline_reading import load_baseline
 from ontoloki.gate.check_formats import CHECK_FORMATS
 from ontoloki.gate.config import CONFIG_NAME, Threshold, read_config
 from ontoloki.gate.findings import Finding, findings_of
@@ -53,7 +54,7 @@ def check(
     review = Review(load_results(results), read_decisions(decisions))
     outcome = judge(
         review.without_rejected(),
-        load_results(baseline) if baseline else None,
+        load_baseline(baseline) if baseline else None,
         fail_on=failing_level(fail_on or project.check.fail_on),
         profile=read_profile(Path(profile)) if profile else None,
         thresholds=thresholds,

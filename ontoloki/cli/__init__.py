@@ -12,7 +12,7 @@ from ontoloki.cli.terminal import safe_screen
 from ontoloki.version import __version__
 
 VERBS = (
-    *("evaluate", "explain", "check", "diff", "trend", "export", "classify"),
+    *("evaluate", "explain", "check", "baseline", "diff", "trend", "export", "classify"),
     *("synth", "study", "similarity", "scale", "embed"),
 )
 

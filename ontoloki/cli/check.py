@@ -1,13 +1,14 @@
 """`ontoloki check`."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ontoloki.base.errors import OntolokiError
 from ontoloki.cli.options import PATH
+from ontoloki.cli.process import add_to_job_summary
 
 
 @click.command("check")
@@ -43,15 +44,13 @@ def command(rows: int | None, **options: Any) -> None:
     from ontoloki.gate.check_formats import check_markdown, check_text, github_annotations
 
     outcome = check(**options)
-    click.echo(check_text(outcome, rows), nl=False)
+    if os.environ.get("GITHUB_STEP_SUMMARY"):
+        add_to_job_summary(check_markdown(outcome))
+    lines = [check_text(outcome, rows).removesuffix("\n")]
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        for annotation in github_annotations(outcome):
-            click.echo(annotation)
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        try:
-            with Path(summary).open("a", encoding="utf-8") as file:
-                file.write(check_markdown(outcome))
-        except OSError as error:
-            raise OntolokiError(f"cannot write {summary}: {error.strerror}") from error
+        lines += github_annotations(outcome, Path(os.environ.get("GITHUB_WORKSPACE", ".")))
+    # The verdict stands, whether or not anyone is still reading.
+    with suppress(BrokenPipeError):
+        click.echo("\n".join(lines))
     if not outcome.passed:
         raise SystemExit(1)

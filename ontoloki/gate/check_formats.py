@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from itertools import groupby
+from pathlib import Path
 from xml.etree import ElementTree
 
 from msgspec.structs import replace
@@ -11,22 +13,34 @@ from ontoloki.base.outline import Item, Markdown, Terminal, one_line, shortened,
 from ontoloki.base.wording import counted
 from ontoloki.gate.findings import Finding, findings_tsv, in_report_order
 from ontoloki.gate.outcome import Outcome
+from ontoloki.gate.places import Places
 from ontoloki.gate.rules import Level
+from ontoloki.gate.term_notes import FIT_LEGEND, TermNotes
+from ontoloki.results.records import Summary
 
 # GitHub takes 65,536 characters in a comment, and shows ten annotations of a kind.
 _COMMENT_SIZE = 60_000
 _ANNOTATIONS = 10
 _LINE = 700
+_ESCAPES = {ord(sign): f"%{ord(sign):02X}" for sign in "%\r\n:,"}
 _ROWS = 5
+_TERMS = 25
+_BRIEFLY = 10
+"""For each term that is told in full, so many more are named."""
 
 
 def check_text(outcome: Outcome, rows: int | None) -> str:
-    """Up to `rows` findings a rule; by default every ERROR, and a few of the others."""
-    out = Terminal()
+    """Up to `rows` findings a rule, and terms; by default every ERROR, and a few of the others."""
+    out, notes = Terminal(), _notes(outcome)
     out.text(_headline(outcome))
-    for line in _standing(outcome):
+    for line in _standing(outcome, notes):
         out.text(line)
-    for heading, group in _groups(outcome):
+    if notes and notes.edits:
+        errors = sum(notes.level(edit) is Level.ERROR for edit in notes.edits)
+        shown = notes.edits[: max(errors, _TERMS) if rows is None else rows]
+        out.heading("What changed")
+        out.items(with_remainder(list(map(notes.item, shown)), len(notes.edits)))
+    for heading, group in _groups(outcome, notes):
         if outcome.fails(group[0]) or group[0].level is not Level.INFO:
             out.heading(heading)
             every = group[0].level is Level.ERROR and rows is None
@@ -35,8 +49,8 @@ def check_text(outcome: Outcome, rows: int | None) -> str:
 
 
 def check_markdown(outcome: Outcome) -> str:
-    most = 25
-    while len(text := _markdown(outcome, most)) > _COMMENT_SIZE:
+    most, notes = _TERMS, _notes(outcome)
+    while len(text := _markdown(outcome, notes, most)) > _COMMENT_SIZE:
         most //= 2
     return text
 
@@ -79,12 +93,20 @@ def check_junit(outcome: Outcome) -> str:
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
 
-def github_annotations(outcome: Outcome) -> list[str]:
-    return [
-        f"::error title=ontoloki {found.rule}::"
-        + shortened(one_line(f"{found.subject}: {found.value}"), _LINE).replace("%", "%25")
-        for found in outcome.failures[:_ANNOTATIONS]
-    ]
+def github_annotations(outcome: Outcome, folder: Path) -> list[str]:
+    """Failures, and warnings about edited terms. Each is put on its line of a file in `folder`."""
+    places, notes = Places(outcome.results, outcome.baseline, folder), _notes(outcome)
+    told = notes.told if notes else set()
+    warnings = [found for found in outcome.findings if found in told and not outcome.fails(found)]
+    commands = []
+    for kind, findings in (("error", outcome.failures), ("warning", warnings)):
+        for found in findings[:_ANNOTATIONS]:
+            term = found.instance or found.class_
+            place = term and places.of(term, found.instance and found.class_)
+            where = f"file={place.file.translate(_ESCAPES)},line={place.line}," if place else ""
+            text = shortened(one_line(f"{found.subject}: {found.value}"), _LINE).replace("%", "%25")
+            commands.append(f"::{kind} {where}title=ontoloki {found.rule}::{text}")
+    return commands
 
 
 CHECK_FORMATS: dict[str, Callable[[Outcome], str]] = {
@@ -100,18 +122,26 @@ def _headline(outcome: Outcome) -> str:
     return f"ontoloki check failed: {counted(len(outcome.failures), 'finding')} to fix"
 
 
-def _standing(outcome: Outcome) -> list[str]:
-    now = outcome.results.summary
-    score = f"Score {now.score:.2f} over {counted(now.classes_scored, 'class')}"
+def _notes(outcome: Outcome) -> TermNotes | None:
+    return TermNotes(outcome.review, outcome.findings) if outcome.review else None
+
+
+def _standing(outcome: Outcome, notes: TermNotes | None) -> list[str]:
+    score = _score(outcome.results.summary).capitalize()
     if outcome.baseline:
-        then = outcome.baseline.summary
-        score += f"; the baseline has {then.score:.2f} over {then.classes_scored:,}"
+        score += f"; the baseline has {_score(outcome.baseline.summary).removeprefix('score ')}"
     levels = Counter(found.level for found in outcome.findings)
     tally = ", ".join(f"{levels[level]:,} {level}" for level in Level)
     tally = f"{'New findings' if outcome.baseline else 'Findings'}: {tally}"
     if outcome.excused:
         tally += f". Old or accepted, and not counted: {len(outcome.excused):,}"
-    return [f"{score}.", f"{tally}."]
+    return [*([notes.summary()] if notes else []), f"{score}.", f"{tally}."]
+
+
+def _score(summary: Summary) -> str:
+    if summary.score is None:
+        return "no score"
+    return f"score {summary.score:.2f} over {counted(summary.classes_scored, 'class')}"
 
 
 def _item(found: Finding) -> Item:
@@ -125,18 +155,55 @@ def _first(findings: Sequence[Finding], most: int) -> list[Item]:
     return with_remainder(list(map(_item, findings[:most])), len(findings))
 
 
-def _groups(outcome: Outcome) -> list[tuple[str, list[Finding]]]:
-    grouped = (list(group) for _, group in groupby(outcome.findings, lambda f: (f.level, f.rule)))
+def _groups(outcome: Outcome, notes: TermNotes | None) -> list[tuple[str, list[Finding]]]:
+    """The findings that do not stand beside a term."""
+    rest = (found for found in outcome.findings if not notes or found not in notes.told)
+    grouped = (list(group) for _, group in groupby(rest, lambda f: (f.level, f.rule)))
     return [(f"{group[0].level} {group[0].rule}: {len(group):,}", group) for group in grouped]
 
 
-def _markdown(outcome: Outcome, most: int) -> str:
-    out = Markdown(_headline(outcome))
-    out.text(" ".join(_standing(outcome)))
-    for heading, group in _groups(outcome):
+def _markdown(outcome: Outcome, notes: TermNotes | None, most: int) -> str:
+    out, groups = Markdown(_headline(outcome)), _groups(outcome, notes)
+    lead, *standing = _standing(outcome, notes)
+    out.text(lead if notes else " ".join([lead, *standing]))
+    # A wrong link can lower many scores, so the link comes before them.
+    has_cause = notes is not None and any(map(outcome.fails, notes.told))
+    if notes and has_cause:
+        _terms(out, notes, most)
+    for heading, group in groups:
         if outcome.fails(group[0]):
             out.heading(heading)
             out.items(_first(group, most))
-        else:
+    if notes and not has_cause:
+        if notes.edits and not outcome.passed:
+            out.heading("What changed")
+        _terms(out, notes, most)
+    mild = [(heading, group) for heading, group in groups if not outcome.fails(group[0])]
+    if notes:
+        mild = [(heading, group) for heading, group in mild if not _is_chatter(group[0])]
+    with out.folding("Scores, and findings elsewhere") if notes else nullcontext():
+        if notes:
+            out.text(" ".join(standing))
+        for heading, group in mild:
             out.folded(heading, _first(group, most))
     return str(out)
+
+
+def _is_chatter(found: Finding) -> bool:
+    """Weak leads come and go with any edit, anywhere in the ontology. The table has them."""
+    return found.level is Level.INFO and found.class_ is not None
+
+
+def _terms(out: Markdown, notes: TermNotes, most: int) -> None:
+    shown = notes.edits[:most]
+    out.items(map(notes.item, shown))
+    for edits, summary in (
+        (notes.edits[most:], "more"),
+        (notes.renamed, "with new identifiers"),
+        (notes.borrowed, "from other ontologies"),
+    ):
+        if edits:
+            named = list(map(notes.brief, edits[: _BRIEFLY * most]))
+            out.folded(f"{len(edits):,} {summary}", with_remainder(named, len(edits)))
+    if notes.shows_fit(shown):
+        out.text(FIT_LEGEND)

@@ -1,19 +1,21 @@
 """Decide whether a result passes."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from ontoloki.gate.baseline import Baseline, Identity, identity_of
 from ontoloki.gate.config import Exemption, Threshold
 from ontoloki.gate.findings import Finding, findings_of, in_report_order
 from ontoloki.gate.policy import Exemptions, resolved, shortfalls
 from ontoloki.gate.regressions import regressions
-from ontoloki.gate.rules import RULES, Level
-from ontoloki.releases.changes import Diff, compare
+from ontoloki.gate.review import TermReview
+from ontoloki.gate.rules import MILDER, RULES, Level
+from ontoloki.releases.changes import Change, Diff, compare
 from ontoloki.releases.comparable import require_comparable
 from ontoloki.releases.method import have_same_inputs
+from ontoloki.releases.successors import find_successors, renamed
 from ontoloki.results.document import Results
 
 
@@ -29,6 +31,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
     """Those that count, the gravest first."""
     excused: tuple[tuple[Finding, str], ...]
     """Those that the baseline had too or that an exception accepts, each with the reason."""
+    review: TermReview | None = None
+    """With a baseline: its `edits` say what changed, term by term."""
 
     def __repr__(self) -> str:
         return f"<Outcome: {'passed' if self.passed else 'failed'}, {len(self.findings)} findings>"
@@ -47,7 +51,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
 def judge(
     results: Results,
-    baseline: Results | None,
+    baseline: Baseline | None,
     *,
     fail_on: Level | None,
     profile: Mapping[str, Level] | None,
@@ -56,40 +60,78 @@ def judge(
 ) -> Outcome:
     levels = profile or {name: rule.level for name, rule in RULES.items()}
     thresholds = resolved(thresholds, results)
-    candidates = [*findings_of(results), *shortfalls(results, thresholds)]
-    old: set[object] = set()
+    own = findings_of(results)
+    candidates = [*own, *shortfalls(results, thresholds)]
+    old: set[Identity] = set()
+    review = None
     if baseline:
-        require_comparable(baseline, results, "the baseline", "the new results")
-        diff = compare(baseline, results)
-        if baseline.method != results.method:
-            old.update(map(_identity, _of_unedited(findings_of(results), diff)))
-        candidates += regressions(diff)
-        # A threshold on a class that the baseline lacked was not missed there.
-        known = {None, *baseline.by_iri, *baseline.children}
-        earlier = [found for found in shortfalls(baseline, thresholds) if found.class_ in known]
-        old.update(map(_identity, [*findings_of(baseline), *earlier]))
-        old.update((f"{s.kind}_member", s.class_, s.instance) for s in baseline.suspects)
+        require_comparable(baseline.results, results, "the baseline", "the new results")
+        diff, successors = _compared(baseline.results, results)
+        review = TermReview(diff.old, results, successors)
+        old = _known(baseline, successors)
+        old.update(map(identity_of, _foregone(diff, own, thresholds)))
+        candidates = [*review.findings(own), *candidates, *regressions(diff)]
 
-    exemptions = Exemptions(exceptions, [results, baseline] if baseline else [results])
+    exemptions = Exemptions(exceptions, [results, baseline.results] if baseline else [results])
     counted, excused = [], []
-    for found in candidates:
-        if found.rule not in levels:
-            continue
-        if reason := exemptions.reason_for(found):
+    for found in _each_once(found for found in candidates if found.rule in levels):
+        if reason := exemptions.reason_for(found) or exemptions.reason_for(_milder(found)):
             excused.append((found, f"accepted: {reason}"))
-        elif old and _identity(found) in old:
+        elif old and identity_of(found) in old:
             excused.append((found, "already in the baseline"))
         else:
             counted.append(found)
     counted += [found for found in exemptions.unused() if found.rule in levels]
     return Outcome(
         results=results,
-        baseline=baseline,
+        baseline=baseline.results if baseline else None,
         fail_on=fail_on,
         rules=tuple(levels),
         findings=tuple(in_report_order(_at_level(f, levels[f.rule]) for f in counted)),
         excused=tuple(excused),
+        review=review,
     )
+
+
+def _compared(baseline: Results, results: Results) -> tuple[Diff, dict[str, str]]:
+    """The comparison once the baseline goes by today's identifiers; and those that changed."""
+    successors = find_successors(baseline, results)
+    diff = compare(renamed(baseline, successors), results)
+    by_members = {c.successor: c.iri for c in diff.of_kind(Change.RENAMED) if c.successor}
+    if by_members:
+        successors |= {before: after for after, before in by_members.items()}
+        diff = compare(renamed(baseline, successors), results)
+    return diff, successors
+
+
+def _known(baseline: Baseline, successors: Mapping[str, str]) -> set[Identity]:
+    return {
+        (rule, iri and successors.get(iri, iri), successors.get(about, about))
+        for rule, iri, about in baseline.known
+    }
+
+
+def _foregone(diff: Diff, own: Sequence[Finding], thresholds: Sequence[Threshold]) -> list[Finding]:
+    """What the baseline would have had, with today's thresholds and today's method."""
+    # A threshold on a class that the baseline lacked was not missed there.
+    classes = {None, *diff.old.by_iri, *diff.old.children}
+    missed = [found for found in shortfalls(diff.old, thresholds) if found.class_ in classes]
+    return missed if diff.old.method == diff.new.method else missed + _of_unedited(own, diff)
+
+
+def _each_once(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Without those that an earlier finding, from the review, says already."""
+    said = set()
+    for found in findings:
+        if (plain := _milder(found)).rule not in MILDER.values():
+            yield found
+        elif identity_of(plain) not in said:
+            said.add(identity_of(plain))
+            yield found
+
+
+def _milder(found: Finding) -> Finding:
+    return replace(found, rule=MILDER[found.rule]) if found.rule in MILDER else found
 
 
 def _of_unedited(findings: Sequence[Finding], diff: Diff) -> list[Finding]:
@@ -109,10 +151,3 @@ def _of_unedited(findings: Sequence[Finding], diff: Diff) -> list[Finding]:
 def _at_level(found: Finding, level: Level) -> Finding:
     """A finding on weak evidence is below its rule's level, and no profile raises it."""
     return replace(found, level=level) if found.level is RULES[found.rule].level else found
-
-
-def _identity(found: Finding) -> object:
-    """What stays the same while labels, file names and counts change."""
-    if found.rule == "input_skipped":
-        return found.rule, re.sub(r"^[\d,]+", "", found.value)
-    return found.rule, found.class_, found.instance or found.property

@@ -6,8 +6,11 @@ from ontoloki.base.wording import counted
 from ontoloki.gate.findings import Finding, finding
 from ontoloki.releases.changes import Change, ClassChange, Diff
 from ontoloki.releases.explain import reasons, scores
+from ontoloki.releases.method import have_same_inputs
+from ontoloki.results.document import Results
 from ontoloki.results.records import Verdict
 
+_KEPT = 2 / 3
 _KINDS = (
     Change.WORSE,
     Change.OTHER_CONTEXT,
@@ -26,6 +29,7 @@ def regressions(diff: Diff) -> Iterator[Finding]:
     if diff.shift is not None and diff.shift < 0:
         value = f"the classes scored in both fell by {-diff.shift:.2f} on average"
         yield finding("ontology_score_dropped", None, value, diff.new.names, "score")
+    yield from _losses(diff.old, diff.new)
     for change in diff.of_kind(*_KINDS):
         risen = change.kind is Change.OTHER_CONTEXT and change.score_change > 0
         if change.before and change.before.score is not None and not risen:
@@ -33,6 +37,25 @@ def regressions(diff: Diff) -> Iterator[Finding]:
             value = "; ".join([scores(change), *reasons(diff, change)])
             results = diff.new if change.after else diff.old
             yield finding(rule, change.iri, value, results.names, "score")
+
+
+def _losses(old: Results, new: Results) -> Iterator[Finding]:
+    """Scores cannot show these, as what is left fits as well as ever."""
+    if old.method != new.method and have_same_inputs(old, new):
+        return
+    if new.summary.mode == "subclasses":
+        retired = len(new.obsolete.keys() & old.instances)
+        counts = {"term": (len(old.instances) - retired, len(new.instances))}
+    else:
+        counts = {"instance": (len(old.instances), len(new.instances))}
+    if new.summary.mode == "individuals" and old.method == new.method:
+        stated = [sum(map(len, one.asserted.values())) for one in (old, new)]
+        counts["stated membership"] = stated[0], stated[1]
+    for noun, (before, after) in counts.items():
+        if after <= before * _KEPT:
+            value = f"has {counted(after, noun)}, where the baseline has {before:,}"
+            yield finding("instances_lost", None, f"{value}; is an input missing?", new.names)
+            return
 
 
 def _rule_for(change: ClassChange) -> str:
@@ -44,7 +67,7 @@ def _rule_for(change: ClassChange) -> str:
         return "context_changed"
     if change.kind is Change.WORSE:
         return "members_misplaced" if change.misplaced else "score_dropped"
-    if after.verdict is Verdict.TOO_FEW_MEMBERS and after.members <= before.members * 2 / 3:
+    if after.verdict is Verdict.TOO_FEW_MEMBERS and after.members <= before.members * _KEPT:
         return "members_lost"
     if after.verdict is Verdict.NO_PROPERTIES and before.significant:
         return "score_dropped"

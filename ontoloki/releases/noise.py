@@ -17,6 +17,7 @@ _Test = tuple[str, float, float]
 
 _LEAST_CHANGE = 0.05
 _LEAST_MEAN_CHANGE = 0.03
+_COLLAPSE = 0.2
 _EDITED_SHARE = 0.2
 _FALSE_ALARMS_AMONG_EDITED = 0.01
 _FALSE_ALARMS_AMONG_OTHERS = 0.002
@@ -56,14 +57,19 @@ def beyond_noise(pairs: Sequence[Pair], turnovers: Mapping[str, Turnover]) -> se
 
 
 def mean_shift(pairs: Sequence[Pair]) -> float | None:
-    """The mean change over the classes, if they moved together by more than chance allows."""
-    changes = [score_change(old, new) for old, new in pairs if old.context == new.context]
-    if len(changes) < 10:
-        return None
-    shift = fmean(changes)
-    # Classes share members, so their changes are correlated: hence four standard errors, not two.
-    clear = abs(shift) >= max(_LEAST_MEAN_CHANGE, 4 * stdev(changes) / math.sqrt(len(changes)))
-    return shift if clear else None
+    """The mean change over the classes, if they moved together by more than chance allows.
+
+    A new context alters a score somewhat, so such classes count only towards a far larger shift.
+    """
+    alike = [score_change(old, new) for old, new in pairs if old.context == new.context]
+    every = [score_change(old, new) for old, new in pairs]
+    for changes, least, fewest in ((every, _COLLAPSE, 4), (alike, _LEAST_MEAN_CHANGE, 10)):
+        if len(changes) >= fewest:
+            # Classes share members and so move together: hence four standard errors, not two.
+            shift, noise = fmean(changes), 4 * stdev(changes) / math.sqrt(len(changes))
+            if abs(shift) >= max(least, noise):
+                return shift
+    return None
 
 
 def _change_of_pattern(before: ClassResult, after: ClassResult) -> float:

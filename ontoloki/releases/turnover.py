@@ -31,10 +31,10 @@ class Turnover(Struct):
 
 def turnovers(old: Results, new: Results) -> dict[str, Turnover]:
     """The turnover of each class that has any. Only instances that an edit touched are followed."""
-    above_old, above_new = _Ancestry(old.parents), _Ancestry(new.parents)
+    above_old, above_new = Ancestry(old.parents), Ancestry(new.parents)
     touched: set[str] = set()
     for iri in old.asserted.keys() | new.asserted.keys():
-        before, after = _stated(old, iri), _stated(new, iri)
+        before, after = stated_members(old, iri), stated_members(new, iri)
         touched |= before ^ after if above_old[iri] == above_new[iri] else before | after
 
     stated_old, stated_new = stated_classes(touched, old), stated_classes(touched, new)
@@ -49,7 +49,7 @@ def turnovers(old: Results, new: Results) -> dict[str, Turnover]:
     return dict(found)
 
 
-class _Ancestry(dict[str, set[str]]):
+class Ancestry(dict[str, set[str]]):
     """For each class that is asked for, itself and its ancestors."""
 
     def __init__(self, parents: Mapping[str, Sequence[str]]) -> None:
@@ -71,7 +71,7 @@ class _Ancestry(dict[str, set[str]]):
         return set().union(*(self[iri] for iri in classes))
 
 
-def _stated(results: Results, iri: str) -> set[str]:
+def stated_members(results: Results, iri: str) -> set[str]:
     return {results.instances[position] for position in results.asserted.get(iri, ())}
 
 

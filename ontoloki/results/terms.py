@@ -16,6 +16,7 @@ from ontoloki.expressions.model import Expression, Named
 
 _CURIE = r"[A-Z][A-Za-z0-9]*:[A-Za-z0-9]+"
 _OBO_IRI = re.compile(re.escape(OBO) + _CURIE.replace(":", "_"))
+_SHORT = re.compile(rf"<(.*)>|({_CURIE})", re.S)
 _NAME = re.compile(rf'"(?:\\.|[^"\\])*"(?:[@^][^\s()]+)?|<(?![= ])([^>]*)>|\b({_CURIE})\b', re.S)
 
 ANNOTATION_KINDS = ("text definition", "synonyms", "other annotations")
@@ -62,6 +63,17 @@ class AxiomWriter:
 def identifier(iri: str) -> str:
     """The CURIE of an OBO term, which needs no prefix to be declared, and any other IRI in full."""
     return iri.removeprefix(OBO).replace("_", ":") if _OBO_IRI.fullmatch(iri) else iri
+
+
+def short(iri: str) -> str:
+    """The identifier, unless that could be taken for a CURIE."""
+    return f"<{iri}>" if _SHORT.fullmatch(iri) else identifier(iri)
+
+
+def in_full(name: str) -> str:
+    """The reverse of `short`."""
+    found = _SHORT.fullmatch(name)
+    return (_iri(found) or "") if found else name
 
 
 def iris_in(axiom: str) -> list[str]:

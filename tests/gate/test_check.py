@@ -145,7 +145,7 @@ def test_a_failed_check_still_writes_every_format(run, clean, spoilt, monkeypatc
     assert suite.get("failures") == str(len(errors))
     assert Path("c.md").read_text("utf-8").startswith("## ontoloki check failed")
     assert Path("summary").read_bytes() == b"earlier\n" + Path("c.md").read_bytes()
-    assert result.output.count("\n::error ") == len(errors)
+    assert result.output.count("\n::error ") == min(10, len(errors))  # GitHub shows no more.
 
 
 def test_an_unknown_format_writes_nothing(run, clean):

@@ -1,0 +1,83 @@
+"""Which of the links and memberships that a change brings in are too doubtful to let pass.
+
+Some sound assertions look odd, and a large change is bound to have a few. So each new one is ranked
+among those that were there before, and fails only if a change of that size, made of assertions
+like the old ones, would seldom have as many that are as doubtful (Benjamini and Hochberg's rule).
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from ontoloki.releases.edits import Edit
+from ontoloki.results.document import Results
+from ontoloki.results.records import LIKELY, Suspect
+
+Claim = tuple[str, str]
+"""A term and its parent, or an instance and its class."""
+
+FALSE_ALARMS = 0.015
+"""The most that a sound change may fail. See benchmarks/review.py."""
+UNUSUAL = 0.03
+
+
+def claims_of(edits: Iterable[Edit], results: Results) -> Iterator[Claim]:
+    of_classes = results.summary.mode == "subclasses"
+    for edit in edits:
+        if edit.is_class == of_classes:
+            yield from ((edit.iri, parent) for parent in edit.claimed)
+
+
+class Ranking:
+    """New assertions, set against all the others of the same results."""
+
+    def __init__(self, results: Results, claims: Collection[Claim]) -> None:
+        borrowed = set(results.terms.borrowed) if results.terms else set()
+        own = {claim for claim in claims if claim[0] not in borrowed}
+        doubts = {(s.instance, s.class_): s for s in results.suspects if s.kind == "doubtful"}
+        self.fits = _fits(results, own)
+        """In thousandths, for the new assertions that could be judged."""
+        self.doubts: dict[Claim, Suspect] = {c: doubts[c] for c in sorted(own) if c in doubts}
+        self._confidences = sorted(s.confidence for c, s in doubts.items() if c not in own)
+        self._others = max(0, _count_judged(results, borrowed) - len(self.fits))
+
+    def rarity(self, claim: Claim) -> float:
+        """The share of the other assertions, and this one, that are at least as doubtful."""
+        if claim not in self.doubts:
+            return 1
+        milder = bisect_left(self._confidences, self.doubts[claim].confidence)
+        return (len(self._confidences) - milder + 1) / (self._others + 1)
+
+    def implausible(self, claims: Iterable[Claim]) -> list[Claim]:
+        """Those that fail, if these are one change."""
+        judged = [claim for claim in claims if claim in self.fits or claim in self.doubts]
+        ranked = sorted((self.rarity(claim), claim) for claim in judged if claim in self.doubts)
+        failing = 0
+        for rank, (rarity, claim) in enumerate(ranked, start=1):
+            # A small input has too few assertions for any to be rare: the worst of all will do.
+            least = 1 / (self._others + 1) if self.doubts[claim].confidence >= LIKELY else 0
+            if rarity <= max(FALSE_ALARMS, least) * (rank / len(judged)):
+                failing = rank
+        return [claim for _, claim in ranked[:failing]]
+
+
+def _fits(results: Results, claims: Iterable[Claim]) -> dict[Claim, int]:
+    joining = defaultdict(set)
+    for member, iri in claims:
+        joining[iri].add(member)
+    return {
+        (results.instances[at], iri): fit
+        for iri, members in joining.items()
+        for at, fit in zip(results.asserted.get(iri, ()), results.fit.get(iri, ()), strict=False)
+        if fit >= 0 and results.instances[at] in members
+    }
+
+
+def _count_judged(results: Results, borrowed: set[str]) -> int:
+    if not borrowed:
+        return sum(len(fits) - fits.count(-1) for fits in results.fit.values())
+    return sum(
+        fit >= 0 and results.instances[at] not in borrowed
+        for iri, fits in results.fit.items()
+        for at, fit in zip(results.asserted[iri], fits, strict=True)
+    )

@@ -1,0 +1,99 @@
+"""The findings about what a change did to single terms. Nothing that was there before can fail."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from ontoloki.gate.findings import Finding, finding, link_of
+from ontoloki.gate.plausibility import UNUSUAL, Claim, Ranking, claims_of
+from ontoloki.gate.rules import Level
+from ontoloki.releases.edits import Fate, find_edits
+from ontoloki.releases.successors import classes_of
+from ontoloki.results.document import Results
+from ontoloki.results.records import Equivalence
+
+_REASONS = 3
+
+
+class TermReview:
+    """`old` must go by the successors already."""
+
+    def __init__(self, old: Results, new: Results, successors: Mapping[str, str]) -> None:
+        self.old, self.new = old, new
+        self.edits = find_edits(old, new, successors)
+        self._claims = list(claims_of(self.edits, new))
+        self.ranking = Ranking(new, self._claims)
+
+    def findings(self, own: Sequence[Finding]) -> list[Finding]:
+        """`own` are the findings of the new results alone."""
+        return [*self._misfits(), *self._unsatisfiable(own), *self._mergers(), *self._repeats()]
+
+    def _misfits(self) -> Iterator[Finding]:
+        ranking = self.ranking
+        failing = set(ranking.implausible(self._claims))
+        for claim in sorted(ranking.doubts, key=ranking.rarity):
+            if claim in failing:
+                yield self._misfit("implausible_member", claim)
+            if claim in failing or ranking.rarity(claim) <= UNUSUAL:
+                yield self._misfit("doubtful_member", claim)
+
+    def _misfit(self, rule: str, claim: Claim) -> Finding:
+        """It has the rank of the assertion, and not a confidence, which is for old ones."""
+        new, doubt = self.new, self.ranking.doubts[claim]
+        describe, is_link = new.names.describe, new.summary.mode == "subclasses"
+        place, noun = ("under", "links") if is_link else ("in", "memberships")
+        share = f"{math.ceil(1000 * self.ranking.rarity(claim)) / 10:g}%"
+        parts = [
+            f"fits poorly {place} {describe(doubt.class_)}, among the worst {share} of {noun} here",
+            *doubt.why[:_REASONS],
+        ]
+        if doubt.better_class:
+            parts.append(f"fits better {place} {describe(doubt.better_class)}")
+        found = finding(rule, doubt.instance, "; ".join(parts), new.names, link_of(doubt, new))
+        return replace(found, class_=doubt.class_, instance=doubt.instance)
+
+    def _unsatisfiable(self, own: Sequence[Finding]) -> Iterator[Finding]:
+        fresh = {empty.class_ for empty in self.new.unsatisfiable}
+        fresh -= {empty.class_ for empty in self.old.unsatisfiable}
+        if fresh and not self.old.terms:
+            # Results that were not classified cannot say which of their classes were so already.
+            edited = {edit.iri for edit in self.edits if edit.linked or edit.fate is Fate.NEW}
+            fresh &= edited - {empty.class_ for empty in self.new.unsatisfiable if empty.through}
+        for found in own:
+            if found.rule == "unsatisfiable_class" and found.class_ in fresh:
+                yield replace(found, rule="newly_unsatisfiable", level=Level.ERROR)
+
+    def _mergers(self) -> Iterator[Finding]:
+        names = self.new.names
+        for group in filter(self._is_harmful, self.new.equivalent):
+            first, *others = group.classes
+            how = "a stated equivalence" if group.stated else "definitions or a cycle of links"
+            value = f"is now the same class as {', '.join(map(names.describe, others))}, by {how}"
+            yield finding("newly_merged", first, value, names)
+
+    def _is_harmful(self, group: Equivalence) -> bool:
+        old, new = self.old, self.new
+        formerly = {old.obsolete.get(iri) or iri for iri in group.classes}
+        if len(formerly) == 1:
+            return False
+        if not group.stated:
+            is_defined = new.terms and not new.terms.axioms.keys().isdisjoint(group.classes)
+            return bool(old.terms or not is_defined or formerly - self._old_classes)
+        # To state that a class has a second name is sound, if that leaves its members as they were.
+        formerly &= self._old_classes
+        if old.summary.mode == "subclasses":
+            return sum(iri in old.parents or iri in old.children for iri in formerly) > 1
+        return len({frozenset(old.members_of(iri)) for iri in formerly} - {frozenset()}) > 1
+
+    def _repeats(self) -> Iterator[Finding]:
+        names, repeats = self.new.names, self.new.terms.repeats if self.new.terms else {}
+        for edit in self.edits:
+            if (edit.fate is Fate.NEW or edit.former_label) and (twin := repeats.get(edit.iri)):
+                value = f"may repeat {names.describe(twin.of)}: {twin.why}"
+                yield finding("repeated_term", edit.iri, value, names)
+
+    @cached_property
+    def _old_classes(self) -> set[str]:
+        return classes_of(self.old)
