@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import rdflib
-from gensim.models import KeyedVectors, Word2Vec
 from sklearn.metrics import roc_auc_score
 
 import ontoloki
 from ontoloki import OntolokiError
+from ontoloki.embeddings.training import gensim_models
 
 TYROSINE = "protein tyrosine phosphatase activity"
 
@@ -19,7 +19,7 @@ TYROSINE = "protein tyrosine phosphatase activity"
 def test_gensim_and_pandas_read_what_is_written(saved):
     result, folder = saved
 
-    keyed = KeyedVectors.load_word2vec_format(folder / "vectors.txt")
+    keyed = gensim_models().KeyedVectors.load_word2vec_format(folder / "vectors.txt")
     table = pd.read_csv(folder / "vectors.tsv", sep="\t", index_col="label")
 
     assert len(keyed) == len(table) == 181 + 279
@@ -29,7 +29,7 @@ def test_gensim_and_pandas_read_what_is_written(saved):
 
 
 def test_the_measure_is_gensims_cosine(saved, enzymes):
-    keyed = KeyedVectors.load_word2vec_format(saved[1] / "vectors.txt")
+    keyed = gensim_models().KeyedVectors.load_word2vec_format(saved[1] / "vectors.txt")
     comparer = ontoloki.similarity(enzymes, measure="opa2vec", vectors=saved[1] / "vectors.txt")
     keys = keyed.index_to_key[::40]
 
@@ -87,7 +87,7 @@ def test_word_vectors_join_classes_that_share_no_word(name, kb_from_turtle, tmp_
     topics = [[f"topic{topic}word{word}" for word in range(24)] for topic in range(4)]
     random = np.random.default_rng(0)
     text = [random.choice(topics[n % 4], 8).tolist() for n in range(2000)]
-    Word2Vec(text, vector_size=16, sg=1, workers=1).wv.save_word2vec_format(
+    gensim_models().Word2Vec(text, vector_size=16, sg=1, workers=1).wv.save_word2vec_format(
         str(tmp_path / name), binary=name.endswith("bin")
     )
     labels = [" ".join(words[at : at + 4]) for words in topics for at in range(0, 24, 4)]
@@ -107,7 +107,9 @@ def test_word_vectors_join_classes_that_share_no_word(name, kb_from_turtle, tmp_
 
 def test_word_vectors_from_the_ontologys_own_text_keep_subclasses_near(enzymes, tmp_path):
     text = [label.lower().split() for label in enzymes.names.labels.values()]
-    words = Word2Vec(text, vector_size=16, min_count=1, sg=1, epochs=30, workers=1).wv
+    words = (
+        gensim_models().Word2Vec(text, vector_size=16, min_count=1, sg=1, epochs=30, workers=1).wv
+    )
     words.save_word2vec_format(str(tmp_path / "words.txt"))
 
     vectors = ontoloki.embed(enzymes, word_vectors=tmp_path / "words.txt").vectors
