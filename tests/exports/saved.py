@@ -61,6 +61,6 @@ def results_of(kb, *classes, suspects=(), **fields):
         asserted={},
         labels=dict(kb.names.labels),
         prefixes=dict(kb.names.prefixes),
-        **role_fields(kb, [result.tree for result in classes if result.tree]),
+        **role_fields(kb, [result.tree for result in classes if result.tree], ()),
         **fields,
     )
