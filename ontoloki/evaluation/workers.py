@@ -7,10 +7,14 @@ from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from math import ceil
+from typing import TYPE_CHECKING
 
 from ontoloki.base.errors import OntolokiError
 from ontoloki.evaluation.records import ClassOutcome
 from ontoloki.evaluation.scorer import ClassScorer
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 Progress = Callable[[int, int], None]
 """Told how many classes are done, and how many there are."""
@@ -20,6 +24,8 @@ _Batch = list[int]
 CLASSES_PER_BATCH = 64
 ROWS_PER_BATCH = 50_000
 CONNECT_SECONDS = 10
+RECOVERY_SECONDS = 60
+ATTEMPTS = 4
 
 
 def score_all(
@@ -76,16 +82,38 @@ def _on_cluster(
     scorer: ClassScorer, batches: list[_Batch], address: str
 ) -> Generator[list[ClassOutcome]]:
     try:
-        from distributed import Client, KilledWorker, as_completed
+        from distributed import Client, KilledWorker
     except ImportError:
         raise OntolokiError("--scheduler needs Dask: install ontoloki's [cluster] extra") from None
+    left = dict(enumerate(batches))
     try:
         with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-            (shared,) = client.scatter([scorer], broadcast=True, hash=False)
-            waiting = as_completed(loop=client.loop)
-            for batch in batches:
-                waiting.add(client.submit(ClassScorer.score_batch, shared, batch, pure=False))
-            yield from (future.result() for future in waiting)
+            for retries in reversed(range(ATTEMPTS)):
+                try:
+                    yield from _attempt(client, scorer, left)
+                    return
+                except (OSError, CancelledError):
+                    # Dask redoes a dead worker's tasks, but cannot remake data that was sent to it.
+                    if not retries:
+                        raise
+                    client.wait_for_workers(1, timeout=RECOVERY_SECONDS)
     except (OSError, ValueError, CancelledError, KilledWorker) as error:
         raise OntolokiError(f"the Dask cluster at {address} failed: {error}") from error
+
+
+def _attempt(
+    client: Client, scorer: ClassScorer, left: dict[int, _Batch]
+) -> Generator[list[ClassOutcome]]:
+    """Send the scorer to the workers, and strike each batch from `left` once it is done."""
+    from distributed import as_completed
+
+    (shared,) = client.scatter([scorer], broadcast=True, hash=False)
+    numbers = {
+        client.submit(ClassScorer.score_batch, shared, batch, pure=False): number
+        for number, batch in left.items()
+    }
+    for future in as_completed(numbers, loop=client.loop):
+        outcomes = future.result()
+        del left[numbers.pop(future)]
+        yield outcomes

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -11,7 +12,8 @@ import ontoloki
 
 @pytest.fixture
 def cluster(tmp_path):
-    """The address of a scheduler on loopback, and the processes of its two workers."""
+    """The address of a scheduler on loopback, the processes of its two workers, and a way to
+    start one more."""
     card = tmp_path / "scheduler.json"
     shared = ["--host", "127.0.0.1", "--scheduler-file", card, "--no-dashboard"]
     shared += ["--dashboard-address", "127.0.0.1:0"]
@@ -24,7 +26,8 @@ def cluster(tmp_path):
             return process
 
         start("scheduler", "--port", "0")
-        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        start_worker = partial(start, "worker", "--nthreads", "1", "--no-nanny")
+        workers = [start_worker() for _ in range(2)]
         from distributed import Client
 
         for _ in range(600):
@@ -34,19 +37,22 @@ def cluster(tmp_path):
         address = json.loads(card.read_text())["address"]
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-        yield address, workers
+        yield address, workers, start_worker
 
 
-def test_a_cluster_gives_the_same_bytes_even_if_a_worker_dies(cluster):
-    address, workers = cluster
+def test_a_cluster_gives_the_same_bytes_even_if_every_copy_of_the_data_is_lost(cluster):
+    address, workers, start_worker = cluster
     kb = ontoloki.synth(instances=8000, classes=200, scrambled=0.05).knowledge_base()
     seen = []
 
-    def stop_a_worker(done, total):
+    def replace_the_workers(done, total):
+        if not seen:
+            for worker in workers:
+                worker.kill()
+            start_worker()
         seen.append(done / total)
-        workers[0].kill()
 
-    remote = ontoloki.evaluate(kb, scheduler=address, progress=stop_a_worker)
+    remote = ontoloki.evaluate(kb, scheduler=address, progress=replace_the_workers)
 
     assert seen[0] < 0.5
     assert remote.to_json() == ontoloki.evaluate(kb).to_json()
