@@ -60,10 +60,22 @@ class ScoredClass(NamedTuple):
 
     @classmethod
     def of(cls, trial: Trial, **remarks: Any) -> Self:
-        task, rule, p_value = trial.task, trial.rule, _three_digits(trial.p_value)
-        figures = trial.held_out, trial.observations, figure(trial.score), p_value
-        shown = rule.text, rule.tree, rule.clauses, rule.fitted, *_exceptions(trial)
-        return cls(task.target, task.context, *figures, *shown, **remarks)
+        missed, extra = _exceptions(trial)
+        return cls(
+            target=trial.task.target,
+            context=trial.task.context,
+            held_out=trial.held_out,
+            observations=trial.observations,
+            score=figure(trial.score),
+            p_value=_three_digits(trial.p_value),
+            rule=trial.rule.text,
+            tree=trial.rule.tree,
+            clauses=trial.rule.clauses,
+            fitted=trial.rule.fitted,
+            missed=missed,
+            extra=extra,
+            **remarks,
+        )
 
     def result(
         self, kb: KnowledgeBase, verdict: Verdict, q_value: float, *, significant: bool

@@ -34,9 +34,7 @@ class Branches(NamedTuple):
 
 def branches_of(taxonomy: Taxonomy, own: csr_array, target: int, members: Numbers) -> Branches:
     """`own` has the restrictions that each class states, and `members` are in order."""
-    lower, upper = gather(taxonomy.ancestors, members)
-    is_member = among(upper, members)
-    lower, upper = lower[is_member], members.searchsorted(upper[is_member])
+    lower, upper = _lineage(taxonomy, members)
     staters, columns = _stated(taxonomy, own, target, members)
 
     states = np.bincount(staters, minlength=len(members)) > 0
@@ -63,6 +61,24 @@ def branches_of(taxonomy: Taxonomy, own: csr_array, target: int, members: Number
     return Branches(heads, lower.repeat(counts[upper]), columns[cells])
 
 
+def cousins_of(taxonomy: Taxonomy, states: NDArray[np.bool_], context: Numbers) -> _Places:
+    """For each class of a context, in order, its head among the branches of the topmost ones.
+
+    A target's non-members are held out by these. Else a condition that no branch of theirs happens
+    to have would be chosen in training, and then tested on the very same branches.
+    """
+    lower, upper = _lineage(taxonomy, context)
+    is_below_top = np.bincount(lower, minlength=len(context)) > 1
+    return _heads(lower, upper, states[context] & is_below_top)
+
+
+def _lineage(taxonomy: Taxonomy, classes: Numbers) -> tuple[_Places, _Places]:
+    """Each of these classes, paired with itself and with each of them that is above it."""
+    lower, upper = gather(taxonomy.ancestors, classes)
+    is_inside = among(upper, classes)
+    return lower[is_inside], classes.searchsorted(upper[is_inside])
+
+
 def _stated(
     taxonomy: Taxonomy, own: csr_array, target: int, members: Numbers
 ) -> tuple[_Places, NDArray[np.int64]]:
@@ -79,7 +95,7 @@ def _stated(
 
 
 def _heads(lower: _Places, upper: _Places, hands_down: NDArray[np.bool_]) -> _Places:
-    """`lower` and `upper` pair each member with itself and with each member above it."""
+    """For each class, a topmost one above it that hands something down; else itself."""
     is_top = hands_down.copy()
     is_top[lower[hands_down[upper] & (lower != upper)]] = False
     heads, is_headed = np.full(len(is_top), -1), is_top[upper]

@@ -7,30 +7,36 @@ instances would have it by chance, given which facts go together.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
+from ontoloki.base.vocabulary import XSD
 from ontoloki.features.flags import MAX_CODES, EndTest, Flags
 from ontoloki.features.measures import Quantity
+from ontoloki.features.replicates import replicates_of
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct, gather, pairs_of, relation, spans, tidy
+from ontoloki.text.phrases import mixed
 
-UNLIKELY = 0.25
+UNLIKELY = 0.5
 """If most repeated descriptions have a lower expectation, and far more repeat than chance would
 have it, then repeating is how this data was entered, and all repeats are copies."""
+LARGEST_REPEAT = 4
+"""But for those that are this many times the usual size, and could be chance."""
 FALSE_ALARMS = 0.01
 """Otherwise: the chance of calling any instance a copy for a coincidence."""
 LEAST_KINDS = 3
 """Where the usual class has fewer descriptions than this, those are the classes' patterns."""
-FREE_PROPERTIES = 2
+FREE_PROPERTIES = 4
 """Values that no other description has may mark a family, if of this many properties at most."""
 _FACTS_READ = 24
 _HOLDERS_READ = 64
 _ROWS_SAMPLED = 50_000
+_FLAGS_SAMPLED = 2_000_000
 _DESCRIPTIONS_AT_ONCE = 20_000
 
 _Floats = NDArray[np.float64]
@@ -58,12 +64,21 @@ def copies_of(kb: KnowledgeBase, flags: Flags, measures: Sequence[Quantity]) -> 
     """For each instance, the first of its copies, or itself. None if there are no copies."""
     table = _table_of(flags, measures)
     copies = _copies(kb, table)
-    # Replicates often differ in one column, such as their number or their day.
-    if (varying := _varying_property(table)) is not None:
-        nearly = _copies(kb, table.without(varying))
-        if _repeats(nearly) > max(2 * _repeats(copies), kb.instance_count / 4):
-            return nearly
+    for nearly in _near_copies(kb, table, measures):
+        if _repeats(nearly) > max(1.1 * _repeats(copies), kb.instance_count / 4):
+            copies = nearly
     return copies
+
+
+def _near_copies(
+    kb: KnowledgeBase, table: _Table, measures: Sequence[Quantity]
+) -> Iterator[Numbers | None]:
+    """Replicates may differ in one column, such as their number, or in the last digits."""
+    if (varying := _varying_property(table)) is not None:
+        yield _copies(kb, table.without(varying))
+    replicates = replicates_of(measures, kb.instance_count)
+    if replicates is not None and not _are_patterns(kb, replicates, kb.instance_count):
+        yield replicates
 
 
 def _repeats(copies: Numbers | None) -> int:
@@ -79,18 +94,22 @@ def _copies(kb: KnowledgeBase, table: _Table) -> Numbers | None:
     repeated = np.flatnonzero((sizes > 1) & (hashes[firsts] != 0))
     if not len(repeated) or _are_patterns(kb, kinds, len(firsts)):
         return None
-    expected = len(firsts) * np.exp(-_surprises(table, firsts, repeated))
+    cautious, expected = len(firsts) * np.exp(-_surprises(table, firsts, repeated))
     extra, is_unlikely = sizes[repeated] - 1, expected < UNLIKELY
     by_chance = len(firsts) * expected[is_unlikely].sum() / max(1, is_unlikely.sum())
-    is_habit = extra[is_unlikely].sum() > max(extra.sum() / 2, 3 * by_chance + 3)
     is_copied = np.zeros(len(firsts), dtype=bool)
-    is_copied[repeated] = expected < (1 if is_habit else FALSE_ALARMS / len(firsts))
+    if extra[is_unlikely].sum() > max(extra.sum() / 2, 3 * by_chance + 3):
+        is_copied[repeated] = is_unlikely | (
+            extra <= LARGEST_REPEAT * np.median(extra[is_unlikely])
+        )
+    else:
+        is_copied[repeated] = cautious < FALSE_ALARMS / len(firsts)
     if not is_copied.any():
         return None
     return np.where(is_copied[kinds], firsts[kinds], everyone).astype(np.int32)
 
 
-def _are_patterns(kb: KnowledgeBase, kinds: NDArray[np.intp], kind_count: int) -> bool:
+def _are_patterns(kb: KnowledgeBase, kinds: NDArray, kind_count: int) -> bool:
     """Whether most memberships are of classes whose instances are all but uniform."""
     instances, classes = pairs_of(kb.asserted)
     found = distinct(classes.astype(np.int64) * kind_count + kinds[instances]) // kind_count
@@ -130,38 +149,37 @@ def _table_of(flags: Flags, measures: Sequence[Quantity]) -> _Table:
 
 def _hashes(table: _Table, flags: csr_array, rows: Numbers) -> _Hashes:
     """Equal for equal descriptions, 0 for an empty one, and a sum over their properties."""
-    hashes = flags @ (mixed(np.arange(1, flags.shape[1] + 1)) * (table.properties >= 0))
+    hashes = flags @ (salts(np.arange(flags.shape[1])) * (table.properties >= 0))
     for position, (_, measure, _) in enumerate(table.measures):
         hashes += _measure_hashes(measure, position, rows)
     return hashes
 
 
 def _measure_hashes(measure: Quantity, salt: int, rows: Numbers) -> _Hashes:
-    greatest, least = measure.at(rows) + 0.0
-    hashes = mixed(mixed(greatest.view(np.uint64) + np.uint64(salt)) + least.view(np.uint64))
-    return hashes * ~np.isnan(greatest)
+    values = measure.at(rows) + 0.0
+    greatest, least = values.view(np.uint64)
+    return salts(mixed(greatest + np.uint64(salt), least)) * ~np.isnan(values[0])
 
 
-def mixed(numbers: NDArray) -> _Hashes:
-    """The last step of SplitMix64, which spreads each bit over all."""
-    bits = numbers.astype(np.uint64)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(factor)
-    return bits ^ bits >> np.uint64(31)
+def salts(numbers: NDArray[np.integer]) -> _Hashes:
+    """Mixed twice over, so that a sum of them stands for the set."""
+    return mixed(numbers, numbers)
 
 
 def _varying_property(table: _Table) -> int | None:
     """The one without which descriptions repeat the most, if that is twice as much as with it."""
     count = table.flags.shape[0]
-    rows = np.sort(np.random.default_rng(0).choice(count, min(count, _ROWS_SAMPLED), replace=False))
+    size = min(count, _ROWS_SAMPLED, 1 + _FLAGS_SAMPLED * count // max(1, table.flags.nnz))
+    rows = np.sort(np.random.default_rng(0).choice(count, size, replace=False).astype(np.int32))
     flags = table.flags[rows]
     whole, parts = _hashes(table, flags, rows), dict[int, _Hashes]()
     holders, columns = pairs_of(flags)
     properties = table.properties[columns]
-    for property in np.flatnonzero(np.bincount(properties[properties >= 0]) > len(rows) / 2):
+    is_common = np.bincount(properties[properties >= 0]) > len(rows) / 2
+    for property in np.flatnonzero(is_common).tolist():
         parts[property] = np.zeros(len(rows), np.uint64)
         is_its = properties == property
-        np.add.at(parts[property], holders[is_its], mixed(columns[is_its] + 1))
+        np.add.at(parts[property], holders[is_its], salts(columns[is_its]))
     for position, (property, measure, _) in enumerate(table.measures):
         if len(measure.instances) > count / 2:
             parts[property] = parts.get(property, 0) + _measure_hashes(measure, position, rows)
@@ -172,16 +190,20 @@ def _varying_property(table: _Table) -> int | None:
 
 
 def _surprises(table: _Table, firsts: NDArray[np.intp], repeated: NDArray[np.intp]) -> _Floats:
-    """For the repeated descriptions, minus the log of their chance among the distinct ones."""
-    surprises = np.zeros(len(repeated))
+    """For the repeated descriptions, minus the log of their chance among the distinct ones.
+
+    In the first of two lines a description counts as a sign that its own facts go together, which
+    is the safe way to judge one. In the second it does not, which is right for them on average.
+    """
+    surprises = np.zeros((2, len(repeated)))
     for _, measure, is_fact in table.measures:
         values = measure.at(firsts.astype(np.int32))[0]
         known, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         # A few whole numbers are codes, and have flags.
-        if is_fact and len(known) > MAX_CODES:
+        if is_fact and (len(known) > MAX_CODES or measure.scale.datatype != XSD + "integer"):
             has_value = ~np.isnan(values[repeated])
             shares = counts[known.searchsorted(values[repeated][has_value])] / len(firsts)
-            surprises[has_value] -= np.log(shares)
+            surprises[:, has_value] -= np.log(shares)
 
     facts = table.flags[firsts][:, table.is_fact]
     by_fact, properties = facts.tocsc(), table.properties[table.is_fact]
@@ -192,24 +214,26 @@ def _surprises(table: _Table, firsts: NDArray[np.intp], repeated: NDArray[np.int
         size, is_own = len(repeated[part]), holders[fact] == 1
         owners = relation(row[is_own], properties[fact[is_own]], (size, property_count))
         beyond_free = (np.diff(owners.indptr) - FREE_PROPERTIES).clip(min=0)
-        surprises[part] += math.log(len(firsts)) * np.where(beyond_free, beyond_free + 1, 0)
+        surprises[:, part] += math.log(len(firsts)) * np.where(beyond_free, beyond_free + 1, 0)
         row, fact = row[~is_own], fact[~is_own]
         order = np.lexsort((fact, holders[fact], row))
         row, fact = row[order], fact[order]
         rank = np.arange(len(row)) - row.searchsorted(row)
         row, fact, rank = (each[rank < _FACTS_READ] for each in (row, fact, rank))
-        chances = _chances(facts, by_fact, fact, rank)
-        surprises[part] -= np.bincount(row, np.log(chances), size)
+        for line, chances in enumerate(_chances(facts, by_fact, fact, rank)):
+            surprises[line, part] -= np.bincount(row, np.log(chances), size)
     return surprises
 
 
-def _chances(facts: csr_array, by_fact: csr_array, fact: Numbers, rank: NDArray) -> _Floats:
+def _chances(facts: csr_array, by_fact: csc_array, fact: Numbers, rank: NDArray) -> _Floats:
     """The chance of each fact, given whichever rarer fact of its description makes it likeliest.
 
-    Each description's facts stand together, the rarest first, and `rank` counts them.
+    Each description's facts stand together, the rarest first, and `rank` counts them. The two
+    lines are those of `_surprises`.
     """
     holders = np.diff(by_fact.indptr)
-    chances, read = holders[fact] / facts.shape[0], np.minimum(holders, _HOLDERS_READ)
+    chances = np.tile(holders[fact] / facts.shape[0], (2, 1))
+    read = np.minimum(holders, _HOLDERS_READ)
     later = np.arange(len(fact)).repeat(rank)
     if not len(later):
         return chances
@@ -218,5 +242,6 @@ def _chances(facts: csr_array, by_fact: csr_array, fact: Numbers, rank: NDArray)
     sampled = by_fact.indices[spans(by_fact.indptr[given], read[given])]
     sample = relation(given.repeat(read[given]), sampled, facts.shape[::-1])
     together = tidy(sample.astype(np.int32) @ facts)[earlier, fact[later]]
-    np.maximum.at(chances, later, together / read[earlier])
+    np.maximum.at(chances[0], later, together / read[earlier])
+    np.maximum.at(chances[1], later, (together - 1) / (read[earlier] - 1))
     return chances

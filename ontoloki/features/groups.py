@@ -13,13 +13,14 @@ from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.base.wording import counted
 from ontoloki.expressions.manchester import manchester
-from ontoloki.features.copies import copies_of, mixed
+from ontoloki.features.copies import copies_of, salts
 from ontoloki.features.dependence import Dependence, dependence_of
 from ontoloki.features.flags import Flags
 from ontoloki.features.measures import Quantity
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, components, distinct, pairs_of, relation
 from ontoloki.numeric.matrix import Matrix
+from ontoloki.text.phrases import mixed
 
 LEAST_BATCH = 5
 CONSTANT_FROM = 0.8
@@ -114,22 +115,20 @@ def _file_constants(kb: KnowledgeBase, matrix: csr_array, least: int) -> NDArray
     confined = np.flatnonzero(_sole_groups(matrix, kb.origins) >= 0)
     members = relation(batch[is_compared], instances[is_compared], (len(sizes), kb.instance_count))
     holders = members.astype(np.int32) @ matrix[:, confined]
-    batch, column = pairs_of(holders)
-    return distinct(confined[column[holders.data >= CONSTANT_FROM * sizes[batch]]])
+    holding, column = pairs_of(holders)
+    return distinct(confined[column[holders.data >= CONSTANT_FROM * sizes[holding]]])
 
 
 def _without(flags: Flags, is_dropped: NDArray[np.bool_]) -> Flags:
-    """The columns keep their numbers, and lose their holders."""
-    matrix = flags.matrix.copy()
-    matrix.data[is_dropped[matrix.indices]] = False
-    matrix.eliminate_zeros()
-    return replace(flags, matrix=matrix)
+    kept = np.flatnonzero(~is_dropped)
+    columns = {name: getattr(flags, name)[kept] for name in ("family", "term", "at_least")}
+    return replace(flags, matrix=flags.matrix[:, kept], **columns)
 
 
 def _first_with_their_classes(kb: KnowledgeBase, copies: Numbers) -> NDArray[np.bool_]:
-    classes = kb.asserted @ mixed(np.arange(1, kb.asserted.shape[1] + 1))
+    classes = kb.asserted @ salts(np.arange(kb.asserted.shape[1]))
     is_first = np.zeros(len(copies), dtype=bool)
-    is_first[np.unique(mixed(classes) + mixed(copies), return_index=True)[1]] = True
+    is_first[np.unique(mixed(classes, copies), return_index=True)[1]] = True
     return is_first
 
 

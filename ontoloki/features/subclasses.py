@@ -11,18 +11,18 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csc_array
 
 from ontoloki.base.errors import SettingsError
 from ontoloki.base.names import Resolver
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Range, Value
-from ontoloki.features.branches import among, branches_of
+from ontoloki.features.branches import among, branches_of, cousins_of
 from ontoloki.features.dependence import Dependence, dependence_of
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import Numbers, distinct, gather, spans
+from ontoloki.kb.relations import Numbers, distinct, gather
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import MAY_HOLD, Condition, Matrix
@@ -50,9 +50,13 @@ class SubclassFeatures:
         return len(self._columns)
 
     def for_context(self, rows: Numbers) -> Callable[[int], TargetView]:
-        return partial(self._view, rows, np.argsort(rows), self._held[rows].tocsc())
+        order, cousins = np.argsort(rows), np.empty(len(rows), dtype=np.int32)
+        cousins[order] = order[cousins_of(self._taxonomy, self._states, rows[order])]
+        return partial(self._view, rows, order, cousins, self._held[rows].tocsc())
 
-    def _view(self, rows: Numbers, order: NDArray, held: csc_array, target: int) -> TargetView:
+    def _view(
+        self, rows: Numbers, order: NDArray, cousins: Numbers, held: csc_array, target: int
+    ) -> TargetView:
         members, size = row_of(self._kb.members, target), len(rows)
         target = self._taxonomy.numbers[self._kb.taxonomy.iris[target]]
         places = order[np.searchsorted(rows, members, sorter=order)]
@@ -60,18 +64,14 @@ class SubclassFeatures:
         branches = branches_of(self._taxonomy, self._own, target, members)
         evidence = distinct(branches.columns * size + places[branches.holders])
         columns, support = np.unique(evidence // size, return_counts=True)
-        is_circular = among(self._fillers[columns], row_of(self._taxonomy.descendants, target))
-        is_universal = held.indptr[columns + 1] - held.indptr[columns] == size
-        kept = (support >= self._min_support) & ~is_circular & ~is_universal
-
         # The target is a non-member of itself, but no counterexample to its own definition.
         is_other = rows != target
         is_other[places] = False
-        above = row_of(self._taxonomy.ancestors, target)
-        if among(rows[is_other & self._states[rows]], above).all():
-            # Beside classes that state nothing, stating anything at all would pass for a pattern.
-            kept &= ~self._is_vague[columns]
+        is_universal = held.indptr[columns + 1] - held.indptr[columns] == size
+        is_barred = self._gives_away(target, columns, rows[is_other])
+        kept = (support >= self._min_support) & ~is_barred & ~is_universal
         evidence, columns = evidence[np.repeat(kept, support)], columns[kept]
+
         position, row = gather(held, columns)
         ranking = self._named_first(target, columns)
         rank = np.argsort(ranking)
@@ -82,8 +82,15 @@ class SubclassFeatures:
             matrix=matrix,
             allowed=np.full(len(columns), MAY_HOLD, dtype=np.uint8),
             expression=partial(self._expression, columns[ranking]),
-            dependence=_dependence(matrix, places, places[branches.heads]),
+            dependence=_dependence(matrix, cousins, places, places[branches.heads]),
         )
+
+    def _gives_away(self, target: int, columns: NDArray, others: Numbers) -> NDArray[np.bool_]:
+        is_circular = among(self._fillers[columns], row_of(self._taxonomy.descendants, target))
+        if among(others[self._states[others]], row_of(self._taxonomy.ancestors, target)).all():
+            # Beside classes that state nothing, stating anything at all would pass for a pattern.
+            return is_circular | self._is_vague[columns]
+        return is_circular
 
     def _named_first(self, target: int, columns: NDArray) -> NDArray[np.intp]:
         """Put first the fillers that the target's label mentions, as a curator would in a tie."""
@@ -104,31 +111,15 @@ def subclass_features(kb: KnowledgeBase, settings: Settings) -> SubclassFeatures
     return SubclassFeatures(kb, kb.restrictions, settings)
 
 
-def _dependence(matrix: Matrix, members: NDArray, heads: NDArray) -> Dependence | None:
-    """The head of each branch stands for it. Both are given as positions among the rows."""
-    if np.array_equal(members, heads):
+def _dependence(
+    matrix: Matrix, cousins: Numbers, members: NDArray, heads: NDArray
+) -> Dependence | None:
+    """Of the members only the heads are learned from. All are given as positions among the rows."""
+    groups, is_exemplar = cousins.copy(), np.ones(len(cousins), dtype=bool)
+    groups[members], is_exemplar[members] = heads, members == heads
+    if np.array_equal(groups, np.arange(len(groups))):
         return None
-    rows = np.arange(matrix.row_count, dtype=np.int32)
-    groups = rows.copy()
-    groups[members] = heads
-    return dependence_of(matrix, groups, groups == rows)
-
-
-def _own_evidence(
-    held: csr_array, target: int, members: Numbers
-) -> tuple[NDArray[np.intp], Numbers]:
-    """What members have from neither the target nor its ancestors: positions and columns.
-
-    A member has all the sources that the target has, so those are where it has more.
-    """
-    starts = held.indptr[members]
-    lengths = held.indptr[members + 1] - starts
-    cells, own = spans(starts, lengths), slice(*held.indptr[target : target + 2])
-    handed_down = np.zeros(held.shape[1], dtype=held.dtype)
-    handed_down[held.indices[own]] = held.data[own]
-    columns = held.indices[cells]
-    apart = held.data[cells] > handed_down[columns]
-    return np.repeat(np.arange(len(members)), lengths)[apart], columns[apart]
+    return dependence_of(matrix, groups, is_exemplar)
 
 
 def _wanted(kb: KnowledgeBase, restrictions: Restrictions, settings: Settings) -> NDArray[np.intp]:

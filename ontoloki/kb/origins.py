@@ -14,10 +14,10 @@ from ontoloki.kb.relations import Numbers, relation
 def read_origins(graph: Graph, nodes: Nodes) -> Numbers | None:
     """For each instance, the one file that gives it a type, or -1. None unless they differ."""
     statements, count = graph.statements, nodes.instance_count
-    if len(statements.documents) < 2:
+    if len(spans := statements.documents + statements.tables) < 2:
         return None
     origins, files = np.full(count, -1, dtype=np.int32), np.zeros(count, dtype=np.int32)
-    for number, span in enumerate(statements.documents):
+    for number, span in enumerate(spans):
         is_typing = statements.predicates[span] == graph.numbers.get(TYPE, -1)
         typed = nodes.node_of[statements.subjects[span][is_typing]]
         typed = typed[(typed >= 0) & (typed < count)]

@@ -84,6 +84,7 @@ class Collector:
         self.fallback_labels: dict[str, str] = {}
         """For IRIs that no input turns out to label."""
         self.documents: list[slice] = []
+        self.tables: list[slice] = []
         self.imported: list[slice] = []
         self._blank_names = map("_:b{}".format, count())
 
@@ -159,6 +160,7 @@ class Collector:
             prefixes=self.prefixes,
             files=tuple(files),
             documents=tuple(self.documents),
+            tables=tuple(self.tables),
             imported=tuple(self.imported),
         )
 

@@ -51,6 +51,8 @@ class Statements:
     """Those that concern no one file."""
     documents: tuple[slice, ...] = ()
     """The triples in which each ontology or graph declares its classes and individuals."""
+    tables: tuple[slice, ...] = ()
+    """The triples in which each table gives its rows their classes."""
     imported: tuple[slice, ...] = ()
     """The triples of the files that were not given, but imported."""
     restated: dict[str, str] = field(default_factory=dict)

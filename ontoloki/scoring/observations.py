@@ -38,10 +38,11 @@ def observations_of(
         return counts
     # Kish's design effect for an association: groups cost as far as both the class and the
     # rule's answer go by group. A batch in which members and others are mixed costs nothing.
-    inflation, _ = _clustering(is_member, groups, sizes)
-    _, correlation = _clustering(predicted, groups, sizes)
-    effect = max(1.0, 1 + (inflation - 1) * correlation)
-    members, others = (max(1, round(side / effect)) for side in (counts.members, counts.others))
+    inflation, by_class = _clustering(is_member, groups, sizes)
+    _, by_answer = _clustering(predicted, groups, sizes)
+    fellow_members = np.square(np.bincount(groups[is_member])).sum() / counts.members - 1
+    members = max(1, round(counts.members / (1 + fellow_members * by_class * by_answer)))
+    others = max(1, round(counts.others / (1 + max(0.0, inflation - 1) * by_answer)))
     hits = round(members * counts.recall)
     false_hits = round(others * counts.others_matched / counts.others)
     return Confusion(

@@ -57,7 +57,9 @@ def read_tables(
         terms = Terms(into, curies)
         tables = [_Table(layout, into, curies, terms, like) for layout in layouts]
         for table in tables:
+            start = len(into.triples) // 3
             table.read_structure()
+            into.tables.append(slice(start, len(into.triples) // 3))
         for table in tables:
             table.read_facts()
         if must_join:
