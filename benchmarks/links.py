@@ -88,10 +88,16 @@ def history(name: str) -> None:
 
 
 def moved(
-    statements: Statements, kb: KnowledgeBase, links: list[Link], count: int, *, upwards: bool
+    statements: Statements,
+    kb: KnowledgeBase,
+    links: list[Link],
+    count: int,
+    *,
+    upwards: bool,
+    seed: int = 1,
 ) -> tuple[Statements, dict[Link, str]]:
     """So many of these links given a random parent, or their grandparent; and the new parents."""
-    random, taxonomy = np.random.default_rng(1), kb.taxonomy
+    random, taxonomy = np.random.default_rng(seed), kb.taxonomy
     iris, numbers = taxonomy.iris, taxonomy.numbers
     parents = {n: set(row_of(taxonomy.is_a, n).tolist()) for n in range(len(iris))}
     own = np.flatnonzero(own_classes(kb, SETTINGS))

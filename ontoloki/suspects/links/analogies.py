@@ -19,7 +19,7 @@ from ontoloki.text.phrases import Hashes, Phrases, mixed
 _MAX_EXAMPLES = 30_000
 _CERTAIN = 5.0
 """No one tally says more than this, in log odds."""
-_OPENING = 5
+_OPENING = 7
 _LATEST_IN_NAME = 12
 
 
@@ -51,6 +51,8 @@ class Analogies(NamedTuple):
     """Matches with the same swap, or that mention the same name."""
     by_frame: Tally
     """Matches with the same words around the swap or the mention."""
+    is_label: Flags
+    """Whether the text holds the parent's label: it is mentioned, or is what a cut leaves."""
 
 
 def find_analogies(terms: Terms) -> dict[Source, Analogies]:
@@ -123,17 +125,32 @@ def _of_swaps(terms: Terms) -> Analogies:
             (old, new, left),
             (old, new, right),
             (old, is_cut),
+            (parents, is_cut),
             (new, is_cut * left, is_cut * right),
         )
     ]
     worst = count.worst_word(names, children, (starts, np.where(is_cut, ends, starts)))
     direct = _Counter(is_direct, is_direct, None)(mixed(old, new)).linked
+    families = _families(mixed(old, new), np.where(tails > 0, last, first), is_linked)
+    is_stranger = (tallies[3].linked == 0) | (tallies[4].linked == 0)
     signs = [*_signs(tallies, worst), is_cut, tails == 0, direct > 0, np.log1p(direct)]
+    signs += [np.log1p(families), is_stranger, is_stranger * np.log1p(families)]
     # A swap that only this pair has would not have been tried, had the pair not been linked.
     is_fair = is_cut | (tallies[0].linked > 0)
     log_odds = np.full(len(is_fair), -np.inf)
     log_odds[is_fair] = log_odds_linked([sign[is_fair] for sign in signs], is_linked[is_fair])
-    return Analogies(names, matches, log_odds, *tallies[:2])
+    return Analogies(names, matches, log_odds, tallies[0], tallies[1], is_cut)
+
+
+def _families(swap: Hashes, family: NDArray, is_linked: Flags) -> NDArray:
+    """In how many other families of names each swap links a pair.
+
+    "X binding" and "X transport" are two witnesses. The ten kinds of "X ... process" are one.
+    """
+    _, swap_of = np.unique(swap, return_inverse=True)
+    _, firsts, group = np.unique(mixed(swap, family), return_index=True, return_inverse=True)
+    holds = np.bincount(group, is_linked) > 0
+    return np.bincount(swap_of[firsts], holds)[swap_of] - holds[group]
 
 
 def _of_mentions(terms: Terms, texts: Phrases) -> Analogies:
@@ -160,7 +177,8 @@ def _of_mentions(terms: Terms, texts: Phrases) -> Analogies:
     worst = count.worst_word(texts, phrases, (0 * starts, starts), is_last)
     is_label = name == terms.names.hashes[parents]
     signs = [*_signs(tallies, worst), is_label, is_first, is_last, np.log(ends - starts)]
-    return Analogies(texts, matches, log_odds_linked(signs, is_linked), *tallies[:2])
+    log_odds = log_odds_linked(signs, is_linked)
+    return Analogies(texts, matches, log_odds, tallies[0], tallies[1], is_label)
 
 
 def _signs(tallies: list[Tally], worst_word: Floats) -> list[Floats]:

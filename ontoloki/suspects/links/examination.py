@@ -6,14 +6,16 @@ import numpy as np
 
 from ontoloki.base.settings import Settings
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import pairs_of, tidy
+from ontoloki.kb.relations import distinct, pairs_of, tidy
 from ontoloki.kb.scope import own_classes
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.results.records import LIKELY, Suspect
 from ontoloki.suspects.audit import UNJUDGED, Audit, fit_of
 from ontoloki.suspects.links.analogies import Analogies, Source, find_analogies
 from ontoloki.suspects.links.doubts import Doubts, find_doubts
-from ontoloki.suspects.links.missing import Gaps, find_gaps
+from ontoloki.suspects.links.gaps import Gaps, implications
+from ontoloki.suspects.links.missing import find_missing
+from ontoloki.suspects.links.neighbours import Neighbours
 from ontoloki.suspects.links.plausibility import Plausibility
 from ontoloki.suspects.links.reasons import why_doubtful, why_missing
 from ontoloki.suspects.links.terms import Cells, Terms, read_terms
@@ -27,18 +29,19 @@ def audit_links(kb: KnowledgeBase, settings: Settings) -> Audit:
     if kb.instance_count != len(kb.taxonomy) or kb.asserted.nnz < _FEWEST_LINKS:
         return nothing
     terms = read_terms(kb)
-    children, parents = pairs_of(tidy(kb.asserted + kb.taxonomy.stated))
-    is_judged = terms.is_described[children]
-    children, parents = children[is_judged], parents[is_judged]
     is_examined = own_classes(kb, settings) & terms.is_described
-    is_examined[list(kb.unsatisfiable)] = False
+    # A narrower scope shortens the list, but leaves the model what it has to learn from.
+    is_own = own_classes(kb, Settings()) & terms.is_described | is_examined
+    children, parents = pairs_of(tidy(kb.asserted + kb.taxonomy.stated))
+    children, parents = children[is_own[children]], parents[is_own[children]]
     if len(children) < _FEWEST_LINKS or not is_examined[children].any():
         return nothing
 
     model = Plausibility(terms, children, parents, settings.seed)
     analogies = find_analogies(terms)
-    gaps = find_gaps(terms, analogies, is_examined)
-    doubts = find_doubts(terms, model, analogies, gaps, is_examined)
+    gaps = find_missing(terms, analogies, is_examined)
+    neighbours = Neighbours(terms, model)
+    doubts = find_doubts(terms, model, analogies, neighbours, gaps, is_examined)
     suspects = [
         *_doubtful(terms, model, analogies, doubts, gaps),
         *_missing(terms, analogies, doubts, gaps),
@@ -47,10 +50,15 @@ def audit_links(kb: KnowledgeBase, settings: Settings) -> Audit:
 
     plausibility = np.full(kb.asserted.nnz, np.nan)
     is_direct = Cells(kb.asserted)(children, parents)
-    plausibility[terms.is_described[pairs_of(kb.asserted)[0]]] = model.of_links[is_direct]
+    plausibility[is_own[pairs_of(kb.asserted)[0]]] = model.of_links[is_direct]
     own = is_examined[children]
-    examined = (len(np.unique(side[own])) for side in (parents, children))
-    return Audit(tuple(suspects), fit_of(plausibility), *examined)
+    return Audit(
+        suspects=tuple(suspects),
+        fit=fit_of(plausibility),
+        classes_examined=len(distinct(parents[own])),
+        instances_examined=len(distinct(children[own])),
+        neighbours=neighbours.of(np.append(gaps.children, doubts.children)),
+    )
 
 
 def _doubtful(
@@ -63,7 +71,9 @@ def _doubtful(
     iris = terms.kb.taxonomy.iris
     matches = {(int(c), int(p)): row for c, p, _, row in zip(*gaps, strict=True)}
     reasons = why_doubtful(terms, model, doubts)
-    for child, parent, confidence, better, _, (why, broken) in zip(*doubts, reasons, strict=True):
+    for child, parent, confidence, better, _, _, (why, broken) in zip(
+        *doubts, reasons, strict=True
+    ):
         if (child, better) in matches:
             why += why_missing(terms, analogies, matches[child, better].tolist())[:1]
         yield Suspect(
@@ -82,8 +92,8 @@ def _missing(
 ) -> Iterator[Suspect]:
     iris, stated = terms.kb.taxonomy.iris, terms.kb.taxonomy.stated
     is_move = (doubts.confidence >= LIKELY) & (doubts.better >= 0)
-    moves = Gaps(doubts.children, doubts.better, doubts.confidence, doubts.alike).where(is_move)
-    gaps = gaps.where(~gaps.follow_from(terms, moves))
+    mended, _ = implications(terms, gaps[:2], (doubts.children[is_move], doubts.better[is_move]))
+    gaps = gaps.where(np.setdiff1d(np.arange(len(gaps.children)), mended))
     for child, parent, _, matches, confidence in zip(*gaps, gaps.confidence, strict=True):
         present = row_of(stated, child)
         above = present[terms.is_under(np.array([parent]), present)]

@@ -62,8 +62,18 @@ def mentions(terms: Terms, texts: Phrases, latest_start: int) -> Matches:
         rows, names = index.find(texts.stretch(phrases, starts, ends), _NAMESAKES)
         phrases = phrases[rows]
         matches = Matches(texts.owners[phrases], owners[names], phrases, starts[rows], ends[rows])
-        found.append(_outermost(matches.where(matches.children != matches.parents)))
-    return _joined(found)
+        is_own = matches.children == matches.parents
+        # A definition that repeats the term's name does not thereby mention what is in that name.
+        matches = _outermost(matches if texts is terms.definitions else matches.where(~is_own))
+        found.append(matches.where(matches.children != matches.parents))
+    return _resolved(terms, _joined(found))
+
+
+def _resolved(terms: Terms, matches: Matches) -> Matches:
+    """Where words name two terms, and the child is under one, it is not about the other."""
+    _, place = np.unique(mixed(*matches[2:]), return_inverse=True)
+    is_linked = terms.is_under(matches.children, matches.parents)
+    return matches.where(is_linked | (np.bincount(place, is_linked)[place] == 0))
 
 
 def swaps(terms: Terms) -> Matches:
@@ -134,7 +144,9 @@ def _stretches(texts: Phrases, longest: int, latest_start: int):
 def _outermost(matches: Matches) -> Matches:
     matches = matches.where(np.lexsort((-matches.ends, matches.starts, matches.phrases)))
     reach = np.maximum.accumulate(matches.phrases * 1024 + matches.ends)
-    return matches.where(np.diff(reach, prepend=-1) > 0)
+    is_first = np.diff(reach, prepend=-1) > 0
+    starts = matches.starts[is_first][is_first.cumsum() - 1]
+    return matches.where((matches.starts == starts) & (matches.ends == reach % 1024))
 
 
 def _joined(batches: list[Matches]) -> Matches:

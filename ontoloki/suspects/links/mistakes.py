@@ -14,9 +14,10 @@ from ontoloki.suspects.links.terms import Floats
 _BINS = np.linspace(0, 0.85, 18)
 """In shares of the random links. The rest of those fit as well as sound links do."""
 _SHARES = np.append(0, np.geomspace(2e-4, 0.5, 36))
-_SLOPES = np.linspace(0.3, 3, 19)
+_SLOPES = np.linspace(0.8, 3, 12)
+"""Were the fits exact log odds, the slope would be 1. Mistakes among the links blunt them."""
 _RATIOS = np.geomspace(1e-4, 3, 50)
-_LEEWAY = 2.0
+_LEEWAY = 0.7
 """In log likelihood. The least share that explains the counts this nearly as well is taken."""
 _LEAST_SHARE = 1e-4
 _FEWEST_RANDOM = 100
@@ -48,7 +49,7 @@ def estimate_mistakes(of_links: Floats, of_random: Floats) -> Mistakes:
     by_share = likelihood.max(axis=(1, 2))
     least = int((by_share >= by_share.max() - _LEEWAY).argmax())
     ratio, slope = np.unravel_index(likelihood[least].argmax(), likelihood[least].shape)
-    if not _SHARES[least] or not slope:
+    if not _SHARES[least]:
         return Mistakes(0.0)
     intercept = np.log(_RATIOS[ratio]) - _SLOPES[slope] * middles[-1]
     return Mistakes(float(_SHARES[least]), float(intercept), float(_SLOPES[slope]))

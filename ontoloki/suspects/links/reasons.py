@@ -15,10 +15,11 @@ from ontoloki.suspects.links.doubts import Doubts
 from ontoloki.suspects.links.plausibility import Plausibility
 from ontoloki.suspects.links.terms import Terms
 from ontoloki.suspects.links.traits import IN_BRANCH, Kind
-from ontoloki.text.words import words_of
 
 _QUOTE_LENGTH = 110
 _WORDS_SHOWN = 3
+_FEW, _COMMON = 30, 0.02
+"""A word of a definition is not worth quoting if over so many terms, and this share, have it."""
 _PLACES = {
     "name": (Kind.NAME, Kind.LAST_WORD),
     "definition": (Kind.OPENING, Kind.DEFINITION),
@@ -51,7 +52,7 @@ def _swapped(terms: Terms, found: Analogies, row: int) -> str:
         change = f"has “{old}” where {terms.quoted(parent)} has “{new}”"
     else:
         change = f"is named as {terms.quoted(parent)} is, with “{old}” added"
-    if found.by_core.linked[row] > found.by_core.unlinked[row] or not found.by_frame.linked[row]:
+    if new or found.by_core.linked[row] > found.by_core.unlinked[row]:
         return change + _precedent(terms, found, found.by_core, row, "pairs with this difference")
     pairs = f"pairs of the form “{before}…{after}”"
     return change + _precedent(terms, found, found.by_frame, row, pairs)
@@ -60,8 +61,7 @@ def _swapped(terms: Terms, found: Analogies, row: int) -> str:
 def _mentioned(terms: Terms, source: Source, found: Analogies, row: int) -> str:
     _, parent, phrase, start, end = (int(column[row]) for column in found.matches)
     before, name, after = found.texts.split(phrase, start, end)
-    is_label = words_of(name) == words_of(terms.names.texts[parent])
-    alias = "" if is_label else f", a synonym of {terms.quoted(parent)}"
+    alias = "" if found.is_label[row] else f", a synonym of {terms.quoted(parent)}"
     if source is Source.DEFINITION:
         opening = textwrap.shorten(before + name + after, _QUOTE_LENGTH, placeholder=" …")
         said = f"is defined as “{opening}”" + (alias and f"; “{name}” is{alias[1:]}")
@@ -88,7 +88,7 @@ def _precedent(terms: Terms, found: Analogies, tally: Tally, row: int, others: s
     linked, unlinked = int(tally.linked[row]), int(tally.unlinked[row])
     if not linked:
         return ""
-    child, parent = (terms.quoted(side[tally.example[row]]) for side in found.matches[:2])
+    child, parent = (terms.described(side[tally.example[row]]) for side in found.matches[:2])
     return f"; {_so_many(linked, unlinked, others, 'linked')}, as {child} is under {parent}"
 
 
@@ -108,19 +108,25 @@ def why_doubtful(
     traits = model.traits
     found = traits.find(doubts.children, doubts.parents, doubts.parents)
     weights = model.weights[found.traits, found.circles].round(4)
-    order = np.flatnonzero((found.circles > IN_BRANCH) & (weights < 0))
+    is_telling = traits.holders[found.traits] < max(_FEW, _COMMON * len(terms))
+    is_telling |= ~np.isin(traits.kind_of[found.traits], _PLACES["definition"])
+    order = np.flatnonzero((found.circles > IN_BRANCH) & (weights < 0) & is_telling)
     order = order[np.lexsort((weights[order], found.pairs[order]))]
     bounds = found.pairs[order].searchsorted(np.arange(len(doubts.children) + 1))
     siblings = _Siblings(terms)
-    for row, (child, parent, _, better, alike) in enumerate(zip(*doubts, strict=True)):
+    for row, (child, parent, _, better, alike, is_clash) in enumerate(zip(*doubts, strict=True)):
         absent = found.traits[order[bounds[row] : bounds[row + 1]]]
         items = zip(traits.kind_of[absent].tolist(), traits.item_of[absent].tolist(), strict=True)
         why, broken = siblings.contrast(child, parent)
         why += _differences(terms, list(items), child, parent)
+        if is_clash:
+            why.insert(0, "is unsatisfiable, and this is the parent that it fits least")
         if not why:
             why.append(f"has little in common with {terms.quoted(parent)} or the terms under it")
         if better >= 0 and alike >= 0:
-            why.append(f"is much like {terms.quoted(alike)}, which is under {terms.quoted(better)}")
+            why.append(
+                f"is much like {terms.described(alike)}, which is under {terms.quoted(better)}"
+            )
         yield tuple(why), broken
 
 

@@ -15,6 +15,7 @@ from ontoloki.kb.relations import Numbers, gather, pairs_of, relation, spans
 from ontoloki.text.descriptions import COMMENTS, DEFINITIONS, EXACT_SYNONYMS, names_of, texts_of
 from ontoloki.text.phrases import Phrases, read_phrases
 from ontoloki.text.vectors import rarities
+from ontoloki.text.words import unhumped
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.floating]
@@ -128,14 +129,19 @@ class Terms:
         """How much of each parent's name is in the child's texts. Rare words count most."""
         pairs, words = gather(self.name_words, parents)
         weights = self._rarities[words]
-        found = np.bincount(pairs, weights * self._is_said(children[pairs], words), len(parents))
+        found = np.bincount(pairs, weights * self.is_said(children[pairs], words), len(parents))
         return found / np.bincount(pairs, weights, len(parents)).clip(1e-9)
 
     def quoted(self, term: int) -> str:
         return f"“{self.kb.names.label(self.kb.taxonomy.iris[term])}”"
 
+    def described(self, term: int) -> str:
+        """With its identifier, which the report turns into a link."""
+        return self.kb.names.describe(self.kb.taxonomy.iris[term])
+
     @cached_property
-    def _is_said(self) -> Cells:
+    def is_said(self) -> Cells:
+        """Whether a word is in any text of a term."""
         return Cells(self.name_words + self.synonym_words + self.definition_words)
 
     @cached_property
@@ -145,11 +151,12 @@ class Terms:
 
 def read_terms(kb: KnowledgeBase) -> Terms:
     iris = kb.taxonomy.iris
+    names = [name if " " in name else unhumped(name) for name in names_of(kb, iris)]
     synonyms = texts_of(kb, iris, EXACT_SYNONYMS)
     definitions = texts_of(kb, iris, COMMENTS) | texts_of(kb, iris, DEFINITIONS)
-    words, (names, other_names, openings) = read_phrases(
-        list(enumerate(names_of(kb, iris))),
+    words, (labels, other_names, openings) = read_phrases(
+        list(enumerate(names)),
         [(term, text) for term, texts in synonyms.items() for text in texts[:_MAX_SYNONYMS]],
         [(term, definitions[term][0][:_DEFINITION_LENGTH]) for term in sorted(definitions)],
     )
-    return Terms(kb=kb, words=words, names=names, synonyms=other_names, definitions=openings)
+    return Terms(kb=kb, words=words, names=labels, synonyms=other_names, definitions=openings)

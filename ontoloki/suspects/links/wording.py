@@ -6,7 +6,7 @@ rare, so the commonest in English are listed.
 
 import re
 
-from ontoloki.suspects.links.analogies import Analogies, Source
+from ontoloki.suspects.links.analogies import Analogies, Source, Tally
 from ontoloki.suspects.links.terms import Terms
 from ontoloki.text.words import words_of
 
@@ -21,6 +21,11 @@ _LEADS_AWAY = re.compile(
     r"|which|with|within)\b(?!-)|[(;]",
     re.I,
 )
+_QUALIFIES = re.compile(
+    r"\s*(?:[,(:;.]|-?\w?\d|(?:\w{1,3}|type|that|wh\w+|with\w*|from|into|during|found|\w+ed|\w+ing)\b)",
+    re.I,
+)
+_JOINED = re.compile(r"\w{3}[-:]$")
 _GOES_ON = re.compile(r"[-/'\u2019][^\W\d]")
 
 
@@ -28,18 +33,31 @@ def is_sound(terms: Terms, source: Source, found: Analogies, row: int) -> bool:
     """Whether a match, read with its punctuation and its small words, says what it seems to."""
     child, parent, phrase, start, end = (int(column[row]) for column in found.matches)
     names = terms.names.texts
-    if source is Source.SWAP and found.by_core.linked[row] > 2 * found.by_core.unlinked[row] + 2:
-        return True
+    before, name, after = found.texts.split(phrase, start, end)
+    if before.endswith("/") or after.startswith("/"):
+        return False
+    if source is Source.SWAP:
+        if found.is_label[row] and before.endswith("-") and not after.startswith("-"):
+            return False
+        if _mostly(found.by_core, row) and found.by_core.linked[row] > 2:
+            return True
     if any(map(_PRIVATIVE.fullmatch, set(words_of(names[child])) ^ set(words_of(names[parent])))):
         return False
     if source is Source.SWAP:
-        return bool(found.by_core.linked[row] or found.by_frame.linked[row])
-    before, name, after = found.texts.split(phrase, start, end)
-    if _GOES_ON.match(after) or name.count(")") > name.count("("):
+        return _mostly(found.by_core, row) or (found.is_label[row] and _mostly(found.by_frame, row))
+    if _JOINED.search(before) or _GOES_ON.match(after) or name.count(")") > name.count("("):
         return False
     if any(map(_PRIVATIVE.fullmatch, words_of(before))) or _LEADS_AWAY.search(
         _KIND_OF.sub("", before)
     ):
         return False
-    has_precedent = found.by_core.linked[row] or found.by_frame.linked[row]
-    return bool(has_precedent or source is Source.DEFINITION or not words_of(after))
+    if not words_of(after):
+        return True
+    # In "tuberculosis societies" the head comes later; in "carcinoma, embryonal" it does not.
+    is_head = bool(_QUALIFIES.match(after))
+    is_usual = source is Source.DEFINITION or _mostly(found.by_core, row)
+    return _mostly(found.by_frame, row) or (is_head and is_usual)
+
+
+def _mostly(tally: Tally, row: int) -> bool:
+    return bool(tally.linked[row] > 2 * tally.unlinked[row])
