@@ -80,7 +80,7 @@ class _Counter:
         distinct, group = np.unique(patterns, return_inverse=True)
         counted = np.arange(len(group))
         if self._children is not None:
-            _, counted = np.unique(mixed(group, self._children, is_linked), return_index=True)
+            _, counted = np.unique(mixed(group, 2 * self._children + is_linked), return_index=True)
         every = np.bincount(group[counted], minlength=len(distinct))
         linked = np.bincount(group[counted[is_linked[counted]]], minlength=len(distinct))
         example = np.zeros(len(distinct), dtype=np.intp)

@@ -1,5 +1,6 @@
 """Pairs of terms whose wording is related: one mentions the other, or they differ in one place."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -131,7 +132,7 @@ def _shared(
     return counts
 
 
-def _stretches(texts: Phrases, longest: int, latest_start: int):
+def _stretches(texts: Phrases, longest: int, latest_start: int) -> Iterator[tuple[NDArray, ...]]:
     """The phrase, start and end of each stretch, a batch of phrases at a time."""
     for first in range(0, len(texts) + 1, _BATCH):
         phrases = np.arange(first, min(first + _BATCH, len(texts)))

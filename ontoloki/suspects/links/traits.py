@@ -72,8 +72,8 @@ class Traits:
         """The item is the number of the word, or of the term, that a trait is about."""
         self.holders, self._mark_of = holders[used], mark_of[used]
 
-        in_names = hstack([terms.name_words + terms.synonym_words, kinds[Kind.STEM]], format="csr")
-        in_names.resize(marks.shape)
+        rest = csr_array((len(terms), marks.shape[1] - axiom), dtype=bool)
+        in_names = hstack([terms.name_words + terms.synonym_words, others[0], rest], format="csr")
         self._in_parent = Cells(in_names), Cells(marks)
         descendants = terms.kb.taxonomy.descendants.astype(np.int32)
         self._in_branch = Cells(descendants @ marks.astype(np.int32))
