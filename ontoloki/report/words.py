@@ -44,6 +44,10 @@ def plain_words(condition: Expression, names: Names) -> Words:
         case Range(property, _, low, high):
             bounds = [f"{w} {b}" for w, b in (("at least", low), ("at most", high)) if b]
             return [f"{verb_of(property, names)} {' and '.join(bounds) or 'of any value'}"]
+        case Not(Not(operand)):
+            return plain_words(operand, names)
+        case Not(Or(operands)):
+            return plain_words(And(tuple(map(Not, operands))), names)
         case Not(operand):
             first, *rest = plain_words(operand, names)
             return [_denied(str(first)), *rest]

@@ -18,6 +18,7 @@ from msgspec import Struct
 from ontoloki.base.errors import InputError
 from ontoloki.base.guard import will_read
 from ontoloki.base.names import Names
+from ontoloki.base.packing import gzipped
 from ontoloki.results.document import DETAILS_NAME, Results
 
 
@@ -67,9 +68,7 @@ class Details(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def packed(self) -> bytes:
-        # Level 1 leaves a fifth more than the default does, in a quarter of the time.
-        packer = zlib.compressobj(1, wbits=16 + zlib.MAX_WBITS)
-        return packer.compress(msgspec.json.encode(self)) + packer.flush()
+        return gzipped(msgspec.json.encode(self))
 
 
 def run_of(results: Results) -> str:

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from ontoloki.charts import Page, Series
+from ontoloki.charts import Page, Series, shell
 from ontoloki.results.decisions import Review, read_decisions
 
 webdriver = pytest.importorskip("selenium.webdriver")
@@ -67,7 +67,8 @@ def test_search_decide_reload_and_download(firefox, folder, report, results):
     assert (decision.decision, decision.note) == ("accept", "it is")
 
 
-def test_a_plain_page_follows_its_address(firefox, folder):
+def test_a_compressed_plain_page_follows_its_address(firefox, folder, monkeypatch):
+    monkeypatch.setattr(shell, "MOST_PLAIN_BYTES", 0)
     made = Page("Map")
     made.scatter_chart("Map", [Series("all", [0, 1], [0, 1], ["bat", "bath"])])
     made.listing(["Name", "Size"], [(["bat", 1], []), (["owl", 2], [])])

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from scipy.sparse import csr_array
 
 import ontoloki
+from ontoloki.charts import shell
 from ontoloki.gate.findings import findings_of
 from ontoloki.report import gather, payload
 from ontoloki.results.records import Caveat, Confusion, Support, Verdict
@@ -238,6 +239,7 @@ def test_texts_and_evidence_codes_are_shown_and_texts_are_searched(visit, annota
 
 
 def test_a_very_large_report_says_what_it_left_out(visit, report_of, results, monkeypatch):
+    monkeypatch.setattr(shell, "MOST_PLAIN_BYTES", 1000)
     monkeypatch.setattr(gather, "MOST_BYTES", 20_000)
     monkeypatch.setattr(payload, "MOST_CLASSES", 50)
     monkeypatch.setattr(payload, "MOST_LEADS", 0)

@@ -2,7 +2,7 @@ import pytest
 
 from ontoloki.base.names import Names
 from ontoloki.base.vocabulary import STRING, XSD, Literal
-from ontoloki.expressions.model import EVERYTHING, Named, Not, Range, Some, Value
+from ontoloki.expressions.model import EVERYTHING, Named, Not, Or, Range, Some, Value
 from ontoloki.report.words import plain_words
 
 
@@ -22,6 +22,7 @@ from ontoloki.report.words import plain_words
         (Some("hasChild", Some("hasChild", EVERYTHING)), "has some child that has some child"),
         (Some("married", Named("Male")), "is married to some Male"),
         (Some("in_taxon", Named("Aves")), "is in taxon some Aves"),
+        (Not(Or((Named("Cat"), Not(Named("Pet"))))), "(is not a kind of Cat and is a kind of Pet)"),
         (Value("breed", "collie"), "has breed collie"),
         (Not(Value("Has battery", Literal("Y"))), "does not have battery “Y”"),
         (Value("Keywords", Literal("wood")), "has Keywords “wood”"),

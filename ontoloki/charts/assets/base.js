@@ -1,6 +1,5 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const DATA = JSON.parse(byId("data").textContent);
 const count = new Intl.NumberFormat("en").format;
 const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 

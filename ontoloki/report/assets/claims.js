@@ -26,7 +26,7 @@ function effectOf(claim) {
   if (claim.withheld) return `Accepting only records the decision: no edit is written for ${claim.withheld}.`;
   if (!claim.instance) return "Accepting adds this axiom.";
   const what = UNIT === "subclasses" ? "link" : "membership";
-  if (claim.kind === "missing") return [`Accepting adds this ${what}`, claim.insteadOf && [", which says more than the present one to ", labelLink(claim.insteadOf)], "."];
+  if (claim.kind === "missing") return [`Accepting adds this ${what}.`, claim.insteadOf && [" So far it is only under ", labelLink(claim.insteadOf), "."]];
   const change = ({ target }) => decide(claim, { move_to: target.checked ? iriOf(claim.better) : "" });
   const move = claim.better && el("label", {}, el("input", { type: "checkbox", checked: movesOn(claim) ? "" : null, change }), " Add it to ", inBold(claim.better), " instead.");
   return [`Accepting removes this ${what}. `, move];

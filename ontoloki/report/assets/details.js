@@ -20,11 +20,6 @@ function rowsOf({ counts, columns }, described, ...readers) {
   };
 }
 
-async function unpack(base64) {
-  const bytes = Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
 async function loadDetails() {
   const raw = await unpack(byId("details").textContent);
   const known = raw.curies.map((curie, at) => Object.assign(termFor(curie, raw.labels[at]), { at }));

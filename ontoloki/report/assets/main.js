@@ -30,7 +30,8 @@ followAddress(route, focusHeading);
 matchMedia("(max-width: 860px)").addEventListener("change", redraw);
 
 const openedAt = history.state;
-const detailsLoaded = loadDetails().then(() => {
+// The overview needs no details, so it is painted first.
+const detailsLoaded = new Promise((go) => setTimeout(go, shownView === "overview" ? 100 : 0)).then(loadDetails).then(() => {
   const { activeElement } = document;
   if (["overview", "hierarchy", "input"].includes(shownView) || activeElement.matches(".decide input")) return;
   redraw();
