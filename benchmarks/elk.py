@@ -36,27 +36,32 @@ def templates_as_owl(jobs: Sequence[tuple[Path, Path]], folder: Path) -> list[Pa
     return outputs
 
 
-def _java(program: str, outputs: list[Path], jobs: Sequence[Sequence[Path]], folder: Path) -> str:
+def java(program: str, folder: Path, *arguments: str, text: str = "") -> str:
+    """Compile one of the programs beside this file, run it, and return what it prints."""
     jars = Path(os.environ["ONTOLOKI_ELK"]).glob("*.jar")
     # The bundles repeat the other jars, in older versions.
     wanted = (jar for jar in jars if not any(s in jar.name for s in ("standalone", "distribution")))
     path = os.pathsep.join(map(str, (folder, *sorted(wanted))))
     if not (folder / f"{program}.class").exists():
-        sources = [Path(__file__).with_name(f"{name}.java") for name in ("Elk", "Template")]
+        sources = sorted({Path(__file__).with_name(f"{name}.java") for name in ("Elk", program)})
         subprocess.run(["javac", "-nowarn", "-cp", path, "-d", folder, *sources], check=True)
+    # The OWL API's caches need reflection that Java has closed off since.
+    command = ["java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", path, program]
+    run = subprocess.run([*command, *arguments], input=text, capture_output=True, text=True)
+    if run.returncode:
+        raise RuntimeError(run.stderr[:3000])
+    return run.stdout
+
+
+def _java(program: str, outputs: list[Path], jobs: Sequence[Sequence[Path]], folder: Path) -> str:
     catalog = jobs[0][0].with_name(CATALOG_NAME)
     imports = read_catalog(catalog) if catalog.exists() else {}
     lines = (
         "\t".join(map(str, (output, *(_unpacked(file, folder) for file in job)))) + "\n"
         for output, job in zip(outputs, jobs, strict=True)
     )
-    # The OWL API's caches need reflection that Java has closed off since.
-    command = ["java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", path, program]
-    command += [f"{iri}={file}" for iri, file in imports.items()]
-    run = subprocess.run(command, input="".join(lines), capture_output=True, text=True)
-    if run.returncode:
-        raise RuntimeError(run.stderr[:3000])
-    return run.stdout
+    located = (f"{iri}={file}" for iri, file in imports.items())
+    return java(program, folder, *located, text="".join(lines))
 
 
 def as_we_have_it(classified: Classified, kb: KnowledgeBase) -> Classified:

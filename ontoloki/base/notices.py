@@ -21,6 +21,9 @@ class Notice(Struct, frozen=True, kw_only=True):
     uses: dict[str, int] = {}
     """If it is about classes that should not be used: the gate's rule, and how often each is."""
 
+    def __hash__(self) -> int:
+        return hash((self.kind, self.message, self.count))
+
     @property
     def text(self) -> str:
         """The message with its count. A plural cannot follow 1, so 1 follows the plural."""

@@ -128,7 +128,10 @@ class TrendBuilder:
         self._names |= {result.iri: describe(result.iri) for result in results.scored}
         for name, known in self._followed.items():
             try:
-                self._followed[name] = iri = results[name].iri
+                # Once a release has had the class itself, its replacement is not what was meant.
+                retired = {} if isinstance(known, str) else results.obsolete
+                iri = results.names.resolve(name, results.by_iri, "class", retired)
+                self._followed[name] = iri
                 self._names[iri] = describe(iri)
             except OntolokiError as error:
                 self._followed[name] = known if isinstance(known, str) else error
