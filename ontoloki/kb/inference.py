@@ -41,10 +41,10 @@ def classify(iris: list[str], links: csr_array, logic: Logic, notices: Notices) 
     return Classification(reasoner, relation(*found.below, links.shape), found.unsatisfiable)
 
 
-def redundant_links(taxonomy: Taxonomy, reasoner: Reasoner) -> csr_array:
-    """Those of the stated links that the other axioms entail too."""
-    indirect = taxonomy.stated > taxonomy.is_a
-    children, parents = pairs_of(taxonomy.stated > indirect)
+def redundant_links(taxonomy: Taxonomy, reasoner: Reasoner, stated: csr_array) -> csr_array:
+    """Those of these stated links that the other axioms entail too."""
+    indirect = stated > taxonomy.is_a
+    children, parents = pairs_of(stated > indirect)
     # Only an axiom that ends in the parent can lead there another way.
     sides = [right for axiom in reasoner.axioms for _, right, _ in axiom.inclusions()]
     ends = {part.iri for side in sides for part in conjuncts(side) if isinstance(part, Named)}

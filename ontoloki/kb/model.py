@@ -102,7 +102,7 @@ class KnowledgeBase:
     @cached_property
     def entailed_links(self) -> csr_array:
         """Those of the stated links that the other axioms entail too."""
-        return redundant_links(self.taxonomy, self.reasoner)
+        return redundant_links(self.taxonomy, self.reasoner, self.taxonomy.stated)
 
     @cached_property
     def members(self) -> csr_array:

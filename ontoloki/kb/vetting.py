@@ -33,8 +33,9 @@ class Vetting:
     are harmless too, in whatever selection a curator takes them.
     """
 
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb, self._reasoner = kb, kb.reasoner
+    def __init__(self, kb: KnowledgeBase, *, lists_links: bool = True) -> None:
+        """Without `lists_links`, `Outcome.entails` stays empty, which halves the time."""
+        self._kb, self._reasoner, self._lists_links = kb, kb.reasoner, lists_links
         self._start: Mark | None = None
         self._defined = {
             iri
@@ -87,7 +88,8 @@ class Vetting:
         found = reasoner.conclusions(since=mark)
         if harm := self._harm(found):
             return Outcome(harm)
-        return Outcome(entails=tuple(sorted(self._direct(*found.below))))
+        links = self._direct(*found.below) if self._lists_links else ()
+        return Outcome(entails=tuple(sorted(links)))
 
     def _out_of_range(self, expression: Expression) -> Iterator[str]:
         """Later releases of ELK heed ranges, and would find the class unsatisfiable."""

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoloki.kb.inference import redundant_links
+from ontoloki.kb.relations import relation, tidy
 from ontoloki.prediction.logistic import chance
 from ontoloki.results.records import LIKELY
 from ontoloki.suspects.links.analogies import Analogies, Source
@@ -46,11 +48,11 @@ def find_doubts(
     is_examined: Flags,
 ) -> Doubts:
     children, parents, fits = model.children, model.parents, model.of_links
-    kb, is_own = terms.kb, is_examined[children]
+    is_own = is_examined[children]
     mistakes = estimate_mistakes(fits[is_own], model.of_random[is_examined[model.random_children]])
     rows = np.flatnonzero(is_own & (fits < _POOR) & model.can_tell)
-    rows = rows[Cells(kb.taxonomy.stated > kb.entailed_links)(children[rows], parents[rows])]
     rows = rows[~is_supported(terms, analogies, children[rows], parents[rows])]
+    rows = rows[_is_only_stated(terms, children[rows], parents[rows])]
     best = np.full(len(terms), -np.inf)
     np.maximum.at(best, children, fits)
     subtle = _chance_withdrawn(terms, children[rows], parents[rows], fits[rows], best)
@@ -66,6 +68,13 @@ def find_doubts(
     better, alike = _better_parents(terms, neighbours, gaps, children[rows], parents[rows])
     better[best[children[rows]] >= model.good] = -1
     return Doubts(children[rows], parents[rows], confidence, better, alike, is_clash)
+
+
+def _is_only_stated(terms: Terms, children: NDArray, parents: NDArray) -> Flags:
+    """Whether each link would be gone if a curator deleted it."""
+    taxonomy = terms.kb.taxonomy
+    stated = tidy(taxonomy.stated * relation(children, parents, taxonomy.stated.shape))
+    return Cells(stated > redundant_links(taxonomy, terms.kb.reasoner, stated))(children, parents)
 
 
 def _chance_withdrawn(

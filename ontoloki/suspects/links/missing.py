@@ -133,6 +133,6 @@ def _is_harmless_and_new(terms: Terms, gaps: Gaps) -> Flags:
     if not kb.reasoner.can_infer:
         return np.ones(len(gaps.children), dtype=bool)
     links = zip(gaps.children, gaps.parents, strict=True)
-    with Vetting(kb) as vetting:
+    with Vetting(kb, lists_links=False) as vetting:
         outcomes = [vetting.accept(Axiom(Named(iris[c]), Named(iris[p]))) for c, p in links]
     return np.array([not (outcome.harm or outcome.is_known) for outcome in outcomes], dtype=bool)

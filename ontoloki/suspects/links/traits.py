@@ -15,6 +15,7 @@ from ontoloki.text.vectors import bags
 _WIDER_BRANCHES = (15, 100, 700)
 _STEM = 5
 _OPENING = 6
+_BATCH = 4000
 _MANY = 500
 """Outside a name, what more terms than this have, and over a quarter of all, is not looked for."""
 
@@ -82,6 +83,14 @@ class Traits:
 
     def find(self, children: NDArray, parents: NDArray, replaced: NDArray) -> Found:
         """The child's own branch is left out, and so is its link to the `replaced` parent."""
+        batches = []
+        for first in range(0, len(children) + 1, _BATCH):
+            some = slice(first, first + _BATCH)
+            pairs, *rest = self._find(children[some], parents[some], replaced[some])
+            batches.append((pairs.astype(np.int32) + first, *rest))
+        return Found(*map(np.concatenate, zip(*batches, strict=True)))
+
+    def _find(self, children: NDArray, parents: NDArray, replaced: NDArray) -> Found:
         starts = self.held.indptr[children]
         lengths = self.held.indptr[children + 1] - starts
         cells, pairs = spans(starts, lengths), np.repeat(np.arange(len(children)), lengths)
@@ -90,7 +99,7 @@ class Traits:
         kept = (own < self.holders[traits]) & (marks != self._first_parent + replaced[pairs])
         pairs, traits, own, marks = pairs[kept], traits[kept], own[kept], marks[kept]
 
-        circles, waiting = np.full(len(pairs), NOWHERE), np.arange(len(pairs))
+        circles, waiting = np.full(len(pairs), NOWHERE, np.int8), np.arange(len(pairs))
         for circle, has in enumerate(self._in_parent):
             is_found = has(parents[pairs[waiting]], marks[waiting])
             circles[waiting[is_found]], waiting = circle, waiting[~is_found]
