@@ -45,6 +45,22 @@ def test_a_link_under_a_gci_relation_holds_only_under_it(tmp_path):
     }
 
 
+def test_the_axioms_in_an_obo_header_count(tmp_path):
+    stem = "http://purl.obolibrary.org/obo/"
+    part = f"ObjectSomeValuesFrom(<{stem}BFO_0000050> <{stem}X_{{}}>)".format
+    header = (
+        f"Prefix(:=<urn:x#>)\\n\\nOntology(\\nDisjointClasses({part('head')} {part('tail')})\\n)"
+    )
+    term = "[Term]\nid: X:odd\nrelationship: part_of X:head\nrelationship: part_of X:tail\n"
+    (path := tmp_path / "body.obo").write_text(f"format-version: 1.2\nowl-axioms: {header}\n{term}")
+
+    kb = ontoloki.load(path, instances="subclasses")
+
+    assert [kb.taxonomy.iris[number] for number in kb.unsatisfiable] == [stem + "X_odd"]
+    path.write_text(f"format-version: 1.2\nowl-axioms: {header[:-1]}\n{term}")
+    assert "owl-axioms" in str(ontoloki.load(path).files[0].notices[0])
+
+
 def test_a_definition_outside_el_keeps_its_genus_and_is_counted(kb_from_turtle):
     only = "[ a owl:Restriction ; owl:onProperty :eats ; owl:allValuesFrom :Plant ]"
     kb = kb_from_turtle(defined("Vegan", "Person", only) + below("Monk", "Person", only))

@@ -18,6 +18,9 @@ from ontoloki.base.vocabulary import OBO, OWL, SUBCLASS_OF, TYPE, XSD, Literal, 
 from ontoloki.read.collector import Collector, Tally, plain_literal
 from ontoloki.read.curies import escaped
 from ontoloki.read.obo import tags as obo
+from ontoloki.read.owl.axioms import MalformedError, Ontology
+from ontoloki.read.owl.functional import read_document
+from ontoloki.read.owl.tokens import Tokens
 from ontoloki.read.streams import lines
 
 _QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\S*)')
@@ -59,6 +62,8 @@ class OboFile:
         self._header = defaultdict(list)
         for tag, value, _ in next(self._stanzas).clauses:
             self._header[tag].append(value)
+            if tag == "owl-axioms":
+                self._read_owl(_unescape(value))
         pairs = (value.split()[:2] for value in self._header["idspace"])
         self.idspaces = {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
         into.declare(self.idspaces.items())
@@ -70,9 +75,6 @@ class OboFile:
             into.add(ontology, OWL + "imports", _plain(target))
         for annotation in obo.ANNOTATION_PROPERTIES:
             into.add(annotation, TYPE, OWL + "AnnotationProperty")
-        tally.note(
-            "skipped", "owl-axioms lines in the header", count=len(self._header["owl-axioms"])
-        )
         tally.version = self._setting("data-version") or self._setting("date")
         self._default_namespace = self._setting("default-namespace")
         self._waiting: list[Stanza] = []
@@ -130,6 +132,14 @@ class OboFile:
         self._tally.note(
             "info", "parents that the file does not define", *missing, count=len(missing)
         )
+
+    def _read_owl(self, text: str) -> None:
+        """The axioms that OBO has no tag for, which editors keep in the header."""
+        tokens = Tokens(self._path, text, self._into)
+        try:
+            read_document(tokens, Ontology(self._into, self._tally))
+        except MalformedError as error:
+            self._tally.note("skipped", "owl-axioms lines, from a fault in them on", str(error))
 
     def _setting(self, tag: str) -> str | None:
         return _plain(self._header[tag][0]) if self._header[tag] else None

@@ -10,23 +10,26 @@ from ontoloki.read.streams import MAX_EXPRESSION_DEPTH, too_deep
 
 
 def read_functional(path: Path, into: Collector, tally: Tally) -> None:
-    ontology = Ontology(into, tally)
     with tokens_of(path, into, tally) as tokens:
-        while tokens.accept("Prefix"):
-            tokens.expect("(")
-            prefix = tokens.take()
-            tokens.expect("=")
-            tokens.declare(prefix)
-            tokens.expect(")")
-        tokens.expect("Ontology")
+        read_document(tokens, Ontology(into, tally))
+
+
+def read_document(tokens: Tokens, ontology: Ontology) -> None:
+    while tokens.accept("Prefix"):
         tokens.expect("(")
-        ontology.name(*[tokens.iri() for _ in range(2) if ":" in tokens.next or "<" in tokens.next])
-        while not tokens.accept(")"):
-            name = tokens.take()
-            tokens.expect("(")
-            ontology.state(Form(name, arguments(tokens, 1)))
-        if tokens.next:
-            raise MalformedError(f"{tokens.take()[:60]!r} stands after the end of the ontology")
+        prefix = tokens.take()
+        tokens.expect("=")
+        tokens.declare(prefix)
+        tokens.expect(")")
+    tokens.expect("Ontology")
+    tokens.expect("(")
+    ontology.name(*[tokens.iri() for _ in range(2) if ":" in tokens.next or "<" in tokens.next])
+    while not tokens.accept(")"):
+        name = tokens.take()
+        tokens.expect("(")
+        ontology.state(Form(name, arguments(tokens, 1)))
+    if tokens.next:
+        raise MalformedError(f"{tokens.take()[:60]!r} stands after the end of the ontology")
 
 
 def arguments(tokens: Tokens, depth: int) -> list[Term | Form]:
