@@ -39,11 +39,20 @@ Link = tuple[str, str]
 
 
 def trials_of(results: Results, kb: KnowledgeBase) -> tuple[Trial, ...]:
-    """The axioms that do harm, and those that add to the hierarchy."""
+    """The axioms that do harm, those that add to the hierarchy, and those that are no news."""
     with Vetting(kb) as vetting:
         if kb.mode == "subclasses":
-            return tuple(_link_trials(results, kb, vetting))
+            return *_known_parts(results, kb), *_link_trials(results, kb, vetting)
         return tuple(_rule_trials(results, kb, vetting))
+
+
+def _known_parts(results: Results, kb: KnowledgeBase) -> Iterator[Trial]:
+    """A class often has the conditions of its proposed definition already."""
+    for proposal in (each for each in results.proposals if each.kind == "definition"):
+        defined = Named(proposal.class_)
+        for part in conjuncts(proposal.tree):
+            if kb.reasoner.entails(defined, part):
+                yield Trial(left=defined, right=part, is_known=True)
 
 
 def _link_trials(results: Results, kb: KnowledgeBase, vetting: Vetting) -> Iterator[Trial]:

@@ -63,7 +63,7 @@ class Changes:
             self.left_out["new links that would do harm; see `trials` in results.json"] += 1
             comments.append(f"- the new link is not made, as it would {trial.harm}")
             return False
-        if trial:
+        if trial and trial.entails:
             comments.append(f"- {self._selection.consequences(trial.entails)}")
         return True
 

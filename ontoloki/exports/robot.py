@@ -56,7 +56,10 @@ def in_el(expression: Expression) -> bool:
 class Template:
     def __init__(self, results: Results, axioms: Iterable[Axiom], *, equivalences: bool) -> None:
         self._names, self._equivalences = results.names, equivalences
-        self._results, self._writer = results, ManchesterWriter(results.names)
+        self._writer = ManchesterWriter(results.names)
+        self._known = {
+            (trial.left, trial.right) for trial in results.trials or () if trial.is_known
+        }
         if results.written:
             self._shared = set(results.written.shared_names)
         else:
@@ -98,9 +101,10 @@ class Template:
             axiom = axiom._replace(consequences="")
         if axiom.confidence is not None:
             # OBO has a line for each condition, and none for a conjunction of them.
-            for part in kept:
-                if not (isinstance(part, Named) and self._is_above(part.iri, iri)):
-                    yield self._row(iri, part, axiom.comment)
+            news = [part for part in kept if (axiom.left, part) not in self._known]
+            yield from (self._row(iri, part, axiom.comment) for part in news)
+            if is_whole and not news:
+                self.left_out["definitions whose conditions hold already; see --equivalences"] += 1
         elif is_whole:
             yield self._row(iri, axiom.right, axiom.comment)
         elif kept and not (kept == [parts[0]] and isinstance(parts[0], Named)):
@@ -118,12 +122,6 @@ class Template:
         filled = [*blanks, *cells] if is_definition else [*cells, *blanks]
         reading = Axiom("equivalent" if is_definition else "necessary", Named(iri), right)
         return [self._curie(iri) or iri, *filled, _plain(reading.text(self._writer))]
-
-    def _is_above(self, upper: str, lower: str) -> bool:
-        layer = {lower}
-        while layer and upper not in layer:
-            layer = {parent for iri in layer for parent in self._results.parents.get(iri, ())}
-        return bool(layer)
 
     def _is_writable(self, expression: Expression) -> bool:
         try:

@@ -34,7 +34,8 @@ class SubclassFeatures:
     def __init__(self, kb: KnowledgeBase, restrictions: Restrictions, settings: Settings) -> None:
         self._kb, self._restrictions, self._min_support = kb, restrictions, settings.min_support
         self._taxonomy, closure = restrictions.taxonomy, restrictions.closure
-        self._columns = _most_specific_first(kb, restrictions, _wanted(kb, restrictions, settings))
+        wanted = _most_specific_first(kb, restrictions, _wanted(kb, restrictions, settings))
+        self._columns = closure.without_repeats(wanted)
         self._fillers = closure.filler_of[self._columns]
         self._held, self._own = closure.held[:, self._columns], closure.own[:, self._columns]
         self._states = np.diff(self._own.indptr) > 0
@@ -152,9 +153,11 @@ def _most_specific_first(
 
 def _matrix(rows: NDArray, columns: NDArray, height: int, width: int) -> Matrix:
     """From cells in column order, without the overhead of SciPy, which a small class would feel."""
+    # NumPy sorts 16-bit keys by radix, in linear time.
+    by_row = np.argsort(rows.astype(np.min_scalar_type(height)), kind="stable")
     return Matrix(
         row_starts=np.append(0, np.cumsum(np.bincount(rows, minlength=height))),
-        row_columns=columns[np.argsort(rows, kind="stable")].astype(np.int32),
+        row_columns=columns[by_row].astype(np.int32),
         column_starts=columns.searchsorted(np.arange(width + 1)),
         column_rows=rows.astype(np.int32),
         measures=np.empty((0, height)),

@@ -7,11 +7,13 @@ the values, datatypes and nested expressions, which match only themselves.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import pairwise
 from operator import add
 from typing import TypeGuard
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, hstack
 
 from ontoloki.expressions.model import (
@@ -49,6 +51,18 @@ class Closure:
     held: csr_array
     """Classes by columns: from how many classes, itself and its ancestors, a class has each."""
     chains_followed: bool
+
+    def without_repeats(self, columns: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Of columns with one filler that the same classes state, the first.
+
+        Most are repeats where properties are many levels deep, as in the Relation Ontology.
+        """
+        own = self.own[:, columns].tocsc().sorted_indices()
+        first: dict[tuple[int, bytes], int] = {}
+        for column, span in zip(columns.tolist(), pairwise(own.indptr.tolist()), strict=True):
+            key = self.filler_of.item(column), own.indices[slice(*span)].tobytes()
+            first.setdefault(key, column)
+        return np.array(list(first.values()), dtype=np.intp)
 
 
 class Restrictions:

@@ -222,6 +222,8 @@ class Trial(_Record, frozen=True, kw_only=True):
     """Reads on from "It would". No export writes such an axiom."""
     entails: tuple[tuple[str, str], ...] = ()
     """The other direct is_a links, as child and parent, that follow once it is added."""
+    is_known: bool = False
+    """Whether it follows already. Only the parts of proposed definitions are listed for that."""
 
 
 class Written(_Record, frozen=True, kw_only=True):

@@ -124,7 +124,7 @@ def test_an_ontology_of_classes_exports_its_proposals_and_not_its_rules(kb_from_
     )
     unsure = Proposal(class_=EX + "B", kind="restriction", tree=part, confidence=0.3)
     old = results_of(kb, *(rule_result(EX + name, RED, ROOT) for name in "AB"))
-    results = replace(old, proposals=(definition, unsure), trials=())
+    results = with_reasoning(replace(old, proposals=(definition, unsure)), kb)
 
     def rows(results, **options):
         lines = ontoloki.export(results, "robot", **options).text.splitlines()[2:]

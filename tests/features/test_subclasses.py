@@ -68,6 +68,18 @@ def test_what_members_inherit_from_the_target_or_above_is_masked(kb_from_turtle)
     assert "p some A" not in columns_for(kb, "Target", exclude_properties="p")
 
 
+def test_a_broader_property_is_a_feature_only_where_it_says_more(kb_from_turtle):
+    text = ":p rdfs:subPropertyOf :broad . :q rdfs:subPropertyOf :broad ."
+    text += below("One", "Target", some("p", "A"), some("p", "B")) + below(
+        "Two", "Target", some("q", "B")
+    )
+
+    columns = columns_for(kb_from_turtle(text), "Target")
+
+    assert "broad some A" not in columns
+    assert (columns["p some A"], columns["broad some B"]) == ({"One"}, {"One", "Two"})
+
+
 def test_a_class_that_only_hands_down_a_restriction_has_no_features(kb_from_turtle):
     text = below("Target", some("p", "A")) + below("One", "Target") + below("Two", "Target")
     assert columns_for(kb_from_turtle(text), "Target") == {}
