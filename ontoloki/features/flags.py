@@ -118,6 +118,7 @@ class FlagBuilder:
         # OWL 2 DL forbids counts on these.
         self._composite = {upper for p in composite for upper, _ in kb.properties.above(p)}
         self._blocks: list[_Block] = []
+        self._starting_classes: dict[Step, _Mask] = {}
         self._room = 30_000_000 + 10 * kb.instance_count
         self._nested_room = 200_000 + 64 * kb.instance_count
         self.bounded: list[tuple[Step, ...]] = []
@@ -241,16 +242,20 @@ class FlagBuilder:
             first = walk.hops[0]
             if walk.steps[0].inverse and first.nnz >= HUB_LINKS * first.shape[0]:
                 return np.ones(len(terms), dtype=bool)
-            return (self._classes_of(walk.starts) @ self._kb.taxonomy.ancestors)[terms]
+            return (self._classes_of(walk) @ self._kb.taxonomy.ancestors)[terms]
         return np.zeros(len(terms), dtype=bool)
 
     def _are_peers(self, nodes: Numbers, walk: Walk) -> _Mask:
-        is_peer = self._kb.asserted @ self._classes_of(walk.starts)
+        is_peer = self._kb.asserted @ self._classes_of(walk)
         return np.append(is_peer, False).take(nodes, mode="clip")
 
-    def _classes_of(self, instances: Numbers) -> _Mask:
-        asserted = self._kb.asserted
-        return np.bincount(asserted[instances].indices, minlength=asserted.shape[1]) > 0
+    def _classes_of(self, walk: Walk) -> _Mask:
+        """The stated classes of the instances that take the walk's first step."""
+        if (first := walk.steps[0]) not in self._starting_classes:
+            asserted = self._kb.asserted
+            counts = np.bincount(asserted[walk.starts].indices, minlength=asserted.shape[1])
+            self._starting_classes[first] = counts > 0
+        return self._starting_classes[first]
 
     def _over_instances(self, counts: csc_array, starts: Numbers) -> csc_array:
         entries = (np.ones(counts.nnz, dtype=bool), starts[counts.indices], counts.indptr.copy())

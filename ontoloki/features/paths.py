@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from ontoloki.kb.relations import Numbers, distinct
 
@@ -74,49 +74,73 @@ class Links:
 
     def __init__(self, links: Mapping[str, csr_array], *, inverses: bool) -> None:
         self._matrices = {Step(property): links[property] for property in sorted(links)}
-        self._can_leave = {s: np.diff(matrix.indptr) > 0 for s, matrix in self._matrices.items()}
+        self.left_out: list[tuple[Step, ...]] = []
+        """The nested paths that `walks` had no room for, the most travelled first."""
+        sources = {s: np.flatnonzero(np.diff(m.indptr)) for s, m in self._matrices.items()}
+        by_size: dict[int, list[Step]] = {}
+        for step, matrix in self._matrices.items():
+            by_size.setdefault(matrix.nnz, []).append(step)
         self._back: dict[Step, set[Step]] = {}
-        forward = list(self._matrices.items())
-        for step, matrix in forward:
-            entered = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+        for step, matrix in self._matrices.items():
+            entered = np.flatnonzero(np.bincount(matrix.indices))
             self._back[step] = {
                 other
-                for other, candidate in forward
-                if candidate.nnz == matrix.nnz
-                and np.array_equal(entered, self._can_leave[other])
-                and candidate.multiply(matrix.T).count_nonzero() == matrix.nnz
+                for other in by_size[matrix.nnz]
+                if np.array_equal(entered, sources[other])
+                and self._matrices[other].multiply(matrix.T).count_nonzero() == matrix.nnz
             }
             if inverses and not self._back[step]:
                 inverse = step._replace(inverse=True)
-                self._can_leave[inverse] = entered
+                sources[inverse] = entered
                 self._back[step], self._back[inverse] = {inverse}, {step}
             elif (np.diff(matrix.indptr) > 1).any():
                 # A symmetric property is its own way back, yet leads on to friends of friends.
                 self._back[step].discard(step)
+        self._sources = {step: nodes.astype(np.int32) for step, nodes in sources.items()}
 
-    def walks(self, instance_count: int, length: int) -> Iterator[Walk]:
-        """Every path of up to this many steps that some instance can follow, shortest first."""
+    def walks(self, instance_count: int, length: int, least: int, most: int) -> Iterator[Walk]:
+        """The paths of up to this many steps that instances can follow, shortest first.
+
+        Of the nested ones, the `most` that are travelled most often, and at least `least` times.
+        """
         instances = np.arange(instance_count, dtype=np.int32)
-        layer = [Walk(steps=(), starts=instances, hops=(), ends=instances)]
-        yield layer[0]
-        for remaining in reversed(range(length)):
-            shorter, layer = layer, []
-            for walk in shorter:
-                for longer in self._onward(walk):
-                    yield longer
-                    if remaining:
-                        layer.append(longer)
+        yield Walk(steps=(), starts=instances, hops=(), ends=instances)
+        layer = []
+        for step, sources in self._sources.items():
+            if len(starts := sources[: sources.searchsorted(instance_count)]):
+                hop, ends = used_columns(self._matrix(step)[starts])
+                yield (walk := Walk(steps=(step,), starts=starts, hops=(hop,), ends=ends))
+                layer += [walk] * (length > 1)
+        for remaining in reversed(range(length - 1)):
+            onward, layer = self._most_travelled(layer, least, most), []
+            most -= len(onward)
+            for walk, step in onward:
+                hop, ends = used_columns(self._matrix(step)[walk.ends])
+                steps, hops = (*walk.steps, step), (*walk.hops, hop)
+                yield (longer := Walk(steps=steps, starts=walk.starts, hops=hops, ends=ends))
+                layer += [longer] * (remaining > 0)
 
-    def _onward(self, walk: Walk) -> Iterator[Walk]:
-        # A step straight back only restates the step out, at the cost of all that share a hub.
-        barred = self._back[walk.steps[-1]] if walk.steps else ()
-        for step, can_leave in self._can_leave.items():
-            if step in barred or not (leaving := can_leave[walk.ends]).any():
-                continue
-            sources = walk.ends if walk.steps else walk.ends[leaving]
-            hop, ends = used_columns(self._matrix(step)[sources])
-            starts = walk.starts if walk.steps else sources
-            yield Walk(steps=(*walk.steps, step), starts=starts, hops=(*walk.hops, hop), ends=ends)
+    def _most_travelled(self, walks: list[Walk], least: int, most: int) -> list[tuple[Walk, Step]]:
+        """The ways on from these walks, in the order of the walks and then of the steps."""
+        steps, onward, travellers = list(self._sources), [], []
+        for walk in walks:
+            ways = np.minimum(walk.arrivals @ self._exits[walk.ends], len(walk.starts))
+            for number in np.flatnonzero(ways >= least).tolist():
+                # A step straight back only restates the step out, at the cost of all at a hub.
+                if steps[number] not in self._back[walk.steps[-1]]:
+                    onward.append((walk, steps[number]))
+                    travellers.append(ways[number])
+        ranked = np.argsort(np.negative(travellers), kind="stable").tolist()
+        self.left_out += [(*onward[at][0].steps, onward[at][1]) for at in ranked[most:]]
+        return [onward[at] for at in sorted(ranked[:most])]
+
+    @cached_property
+    def _exits(self) -> csr_array:
+        """Nodes by steps: which can be taken from where."""
+        sources, size = list(self._sources.values()), next(iter(self._matrices.values())).shape[0]
+        nodes, starts = np.concatenate(sources), np.cumsum([0, *map(len, sources)])
+        exits = (np.ones(len(nodes), dtype=bool), nodes, starts)
+        return csc_array(exits, shape=(size, len(sources))).tocsr()
 
     def _matrix(self, step: Step) -> csr_array:
         if step not in self._matrices:

@@ -4,6 +4,7 @@ An ontology can make a fact hold under many names, through equivalent properties
 superproperties. A curator would not recognise a rule about a name that the data never uses.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -22,7 +23,11 @@ class Predicates(NamedTuple):
 
 def predicates_of(kb: KnowledgeBase, excluded_names: Collection[str]) -> Predicates:
     excluded, related = _excluded(kb, excluded_names)
-    kept = frozenset(p for p in {*kb.links, *kb.attributes} - excluded if _is_own_name(kb, p))
+    facts: Counter[str] = Counter()
+    for name, count in kb.properties.stated.items():
+        facts.update({upper: count for upper, _ in kb.properties.above(name)})
+    candidates = {*kb.links, *kb.attributes} - excluded
+    kept = frozenset(name for name in candidates if _is_own_name(kb, name, facts[name]))
     if not related:
         return Predicates(kept, ())
     message = "further properties left out, since they share facts with an excluded one"
@@ -31,8 +36,8 @@ def predicates_of(kb: KnowledgeBase, excluded_names: Collection[str]) -> Predica
     return Predicates(kept, (notice,))
 
 
-def _is_own_name(kb: KnowledgeBase, property: str) -> bool:
-    """Whether the property says something that no property with more stated facts says."""
+def _is_own_name(kb: KnowledgeBase, property: str, facts: int) -> bool:
+    """Whether it is the name under which the data states a fair part of its facts."""
     properties, stated = kb.properties, kb.properties.stated
     synonyms = {
         (name, inverse)
@@ -45,9 +50,7 @@ def _is_own_name(kb: KnowledgeBase, property: str) -> bool:
     # A declared inverse reads better than `inverse p`, and a transitive property links new pairs.
     if any(name in properties.transitive for name, _ in synonyms):
         return True
-    narrower = (name for name in stated if property in dict(properties.above(name)))
-    own = sum(stated.get(name, 0) for name in dict(synonyms))
-    return own > LEAST_STATED_SHARE * sum(stated[name] for name in narrower)
+    return sum(stated.get(name, 0) for name in dict(synonyms)) > LEAST_STATED_SHARE * facts
 
 
 def _excluded(kb: KnowledgeBase, names: Collection[str]) -> tuple[set[str], list[str]]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from ontoloki.base.memo import Memo
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Not
+from ontoloki.features.elaboration import Elaboration, Kinds, kind_of_path, kinds_of, surcharges
 from ontoloki.features.flags import EndTest, FlagBuilder, Flags
 from ontoloki.features.giveaways import Masks, OwnTypes, Trees
 from ontoloki.features.groups import Groups, group
@@ -25,7 +25,8 @@ from ontoloki.kb.relations import Numbers
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition, Matrix
 from ontoloki.numeric.slicing import select
 
-MAX_PATHS = 5000
+MAX_PATHS = 1000
+"""Of two steps or more. Each costs a millisecond or two, and the rarer ones never earn a place."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -54,10 +55,11 @@ class FeatureTable:
         slots = np.zeros(table.shape[1], np.int32)
         flags, columns = select(self._starts, table.indices, rows, least, slots)
         measures, values = self._varying(rows)
-        matrix = Matrix(*flags, values)
-        holders = matrix.column_starts[1:] - matrix.column_starts[:-1]
-        is_only_presence = holders == np.count_nonzero(self._has_fact[rows])
-        allowed_for = self.masks(rows, matrix, columns, is_only_presence.nonzero()[0])
+        column_starts = flags[2]
+        holders = column_starts[1:] - column_starts[:-1]
+        presence = (holders == np.count_nonzero(self._has_fact[rows])).nonzero()[0]
+        matrix = Matrix(*flags, values, self._surcharges(columns, presence, measures))
+        allowed_for = self.masks(rows, matrix, columns, presence)
         numbers, flag, flag_count = columns.data, self.flag, len(columns)
 
         def expression(condition: Condition) -> Expression:
@@ -107,6 +109,20 @@ class FeatureTable:
             return allowed
 
         return allowed_for
+
+    def _surcharges(
+        self, columns: Numbers, presence: NDArray[np.intp], measures: Sequence[Quantity]
+    ) -> NDArray[np.float32]:
+        kinds = self._kinds.take(columns)
+        kinds[presence] = Elaboration.AMOUNT_KNOWN
+        if measures:
+            paths = [kind_of_path(each.steps, len(each.steps) + 1) for each in measures]
+            kinds = np.append(kinds, np.repeat(paths, 2))
+        return surcharges(kinds)
+
+    @cached_property
+    def _kinds(self) -> Kinds:
+        return kinds_of(self.flags)
 
     def _varying(self, rows: Numbers) -> tuple[list[Quantity], NDArray[np.float64]]:
         measures, values = [], [np.empty((0, len(rows)))]
@@ -160,8 +176,8 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
     measures: list[Quantity] = []
     unmeasured = []
 
-    walks = Links(links, inverses="inverse" in kinds).walks(kb.instance_count, depth)
-    for walk in islice(walks, 1 + 2 * len(links) + MAX_PATHS):
+    paths = Links(links, inverses="inverse" in kinds)
+    for walk in paths.walks(kb.instance_count, depth, settings.min_support, MAX_PATHS):
         builder.add(walk)
         if len(walk.steps) < depth:
             found = measures_of(walk, scales, settings.min_support)
@@ -171,18 +187,18 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
                 unmeasured.append(walk.steps)
 
     notices = [
-        _notice(kb, message, paths)
-        for message, paths in {
+        _notice(kb, message, concerned)
+        for message, concerned in {
             "paths kept only their commonest features, to bound the table": builder.bounded,
             f"paths have no ranges: the limit is {MAX_NEIGHBOUR_MEASURES} numbers on neighbours": (
                 unmeasured
             ),
+            f"nested paths are no features: only the {MAX_PATHS:,} most travelled are": (
+                paths.left_out
+            ),
         }.items()
-        if paths
+        if concerned
     ]
-    if next(walks, None):
-        message = f"Only the first {MAX_PATHS:,} nested paths are features; exclude properties"
-        notices.append(Notice(kind="bounded", message=message))
     groups, flags, dependent = group(kb, settings, builder.finish(), measures)
     return FeatureTable(
         kb=kb,
@@ -196,9 +212,10 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
 
 
 def _notice(kb: KnowledgeBase, message: str, paths: Iterable[tuple[Step, ...]]) -> Notice:
+    distinct = list(dict.fromkeys(paths))
     texts = [
         " / ".join("inverse " * step.inverse + kb.names.label(step.property) for step in steps)
         or "the instance itself"
-        for steps in dict.fromkeys(paths)
+        for steps in distinct[:5]
     ]
-    return Notice(kind="bounded", count=len(texts), message=message, examples=tuple(texts[:5]))
+    return Notice(kind="bounded", count=len(distinct), message=message, examples=tuple(texts))

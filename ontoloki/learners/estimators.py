@@ -4,12 +4,14 @@ A column of only 0 and 1 is a flag, and any other is a number to cut. After `fit
 the clauses that select the second of `classes_`.
 """
 
+from numbers import Integral
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csc_array
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_array, check_scalar
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -19,12 +21,26 @@ from ontoloki.learners.registry import learner_named
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition, Matrix, matrix_of
 from ontoloki.numeric.problem import Problem, whole_sample
 
+MOST_REPEATED_ROWS = 1_000_000
+
 
 def _sparse(table: Any) -> csc_array:
     copy = csc_array(table, dtype=np.float64, copy=True)
     copy.sum_duplicates()
     copy.eliminate_zeros()
     return copy
+
+
+def _repeated(sample_weight: ArrayLike, count: int) -> NDArray[np.intp]:
+    """The number of each row, as often as it weighs."""
+    weights = check_array(sample_weight, ensure_2d=False, dtype=np.float64)
+    if weights.shape != (count,) or weights.min() < 0 or not weights.any():
+        raise ValueError("sample_weight needs a weight for each row: none negative, not all zero.")
+    total = weights.sum()
+    # Weights that sum to 1, as in boosting, or to a population, give only proportions.
+    least = 0 if (weights == weights.round()).all() else np.count_nonzero(weights)
+    weights = weights * np.clip(total, least, max(count, MOST_REPEATED_ROWS)) / total
+    return np.repeat(np.arange(count), np.diff(weights.cumsum().round(), prepend=0).astype(int))
 
 
 class Test(NamedTuple):
@@ -44,10 +60,15 @@ class _RuleClassifier(ClassifierMixin, BaseEstimator):
     def __init__(self, min_support: int = 2) -> None:
         self.min_support = min_support
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        X, y = validate_data(self, X, y, accept_sparse="csc", ensure_all_finite="allow-nan")
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """A weight is the number of times that a row was seen. Fractions are rounded in turn."""
+        check_scalar(self.min_support, "min_support", Integral, min_val=1)
+        X, y = validate_data(self, X, y, accept_sparse="csr", ensure_all_finite="allow-nan")
         if (kind := type_of_target(y, input_name="y", raise_unknown=True)) != "binary":
             raise ValueError(f"Only binary classification is supported. The target is {kind}.")
+        if sample_weight is not None:
+            rows = _repeated(sample_weight, len(y))
+            X, y = X[rows], y[rows]
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("A rule needs members and non-members, but y has one class only.")

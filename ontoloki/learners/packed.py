@@ -45,6 +45,21 @@ def _flag_alone(column: int) -> tuple[Condition, ...]:
     return () if column == _ANY_ROW else (Condition(column),)
 
 
+def truth_table(
+    matrix: Matrix, conditions: Sequence[Condition], rows: NDArray[np.int32]
+) -> NDArray[np.bool_]:
+    """Conditions by these rows: which holds for which."""
+    # A flag has few holders, and its negation many.
+    plain = pack([tuple((each._replace(negated=False),) for each in conditions)])
+    _, holders, starts = match(matrix, plain, np.zeros(matrix.row_count, np.int8), 0)
+    # Other rows land in one spare place at the end.
+    places = np.full(matrix.row_count, len(rows), np.int32)
+    places[rows] = np.arange(len(rows))
+    table = np.zeros((len(conditions), len(rows) + 1), dtype=bool)
+    table[np.repeat(np.arange(len(conditions)), np.diff(starts)), places[holders]] = True
+    return table[:, :-1] ^ np.array([each.negated for each in conditions], dtype=bool)[:, None]
+
+
 @compiled
 def match(
     matrix: Matrix, packed: PackedRules, folds: NDArray[np.int8], whole: int

@@ -10,16 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.learners.covering.cuts import round_between
-from ontoloki.learners.covering.quality import kappa
-from ontoloki.learners.packed import PackedRules, pack
+from ontoloki.learners.covering.quality import TIE, kappa
+from ontoloki.learners.packed import PackedRules, pack, truth_table
 from ontoloki.numeric.bridge_regression import Floats, Posterior, fit_moments, standardised_moments
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition
 from ontoloki.numeric.problem import Problem, Sample, Samples
 from ontoloki.numeric.slicing import count_flags
 
 MOST_CANDIDATES = 48
+"""Few enough that a row's pattern of them fits one integer."""
 MOST_CLAUSES = 64
 LEAST_CHI_SQUARED = 4.0
+"""About the 5% level: a first sieve, before the regression chooses."""
+ROUNDS = 12
+TOLERANCE = 0.01
+"""The regression may stop early, since a rule needs only rough weights."""
 
 _Table = NDArray[np.bool_]
 
@@ -56,7 +61,7 @@ def _fit(problem: Problem, sample: Sample) -> _Model:
     weights = sample.weights()
     ranked = sorted(_flags(problem, sample, weights.sum()) + _cuts(problem, sample, weights))
     conditions = [condition for _, condition in ranked[:MOST_CANDIDATES]]
-    table = _table(problem, sample, conditions)
+    table = truth_table(problem.matrix, conditions, sample.rows)
     # Of conditions that hold for the same rows, the first takes all the weight.
     distinct = sorted({row.tobytes(): at for at, row in reversed(list(enumerate(table)))}.values())
     if not distinct:
@@ -75,7 +80,7 @@ def _regress(table: _Table, sample: Sample) -> tuple[Posterior, Floats]:
     gram, moments, units = standardised_moments(
         (columns * weights) @ columns.T, columns @ weights, weights.sum()
     )
-    return fit_moments(gram, moments, weights.sum(), rounds=12, tolerance=0.01), units
+    return fit_moments(gram, moments, weights.sum(), rounds=ROUNDS, tolerance=TOLERANCE), units
 
 
 def _association(hits: Floats, false_hits: Floats, members: float, total: float) -> Floats:
@@ -131,23 +136,6 @@ def _usable(
     return size * (permitted & supported & (size >= LEAST_CHI_SQUARED))
 
 
-def _table(problem: Problem, sample: Sample, conditions: list[Condition]) -> _Table:
-    matrix, size = problem.matrix, len(sample.rows)
-    # Rows outside the sample land in one spare place at the end.
-    places = np.full(matrix.row_count, size, np.int32)
-    places[sample.rows] = np.arange(size)
-    table = np.zeros((len(conditions), size + 1), dtype=bool)
-    for holds, (column, negated, cut) in zip(table, conditions, strict=True):
-        if column < matrix.flag_count:
-            start, end = matrix.column_starts[column : column + 2]
-            holds[places[matrix.column_rows[start:end]]] = True
-        else:
-            holds[:size] = matrix.measures[column - matrix.flag_count, sample.rows] >= cut
-        if negated:
-            holds ^= True
-    return table[:, :size]
-
-
 def _clauses(model: _Model, sample: Sample, min_support: int) -> list[list[int]]:
     """Positions among the model's conditions. The threshold is the one with the best kappa."""
     if not model.conditions:
@@ -162,7 +150,7 @@ def _clauses(model: _Model, sample: Sample, min_support: int) -> list[list[int]]
     sums = members[order].cumsum(), others[order].cumsum(), members.sum(), others.sum()
     scores = cast(Any, kappa)(*sums)
     heavy = np.zeros(len(first), dtype=bool)
-    heavy[order[: scores.argmax() + 1]] = scores.max() > 1e-9
+    heavy[order[: scores.argmax() + 1]] = scores.max() > TIE
 
     clauses, waiting, light = [], members * heavy, (members + others) * ~heavy
     unmatched = members.copy()

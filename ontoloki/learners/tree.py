@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeRegressor
 from ontoloki.learners.covering.bits import has_place
 from ontoloki.learners.covering.cuts import round_between
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NO_ROW, empty_census, lay_out, recount
-from ontoloki.learners.covering.pool import build_pool, choose_flags, totals_of
+from ontoloki.learners.covering.pool import FIXED_CONDITIONS, build_pool, choose_flags, totals_of
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.learners.packed import PackedRules, pack
 from ontoloki.numeric.compiled import compiled, variable
@@ -25,9 +25,16 @@ from ontoloki.numeric.problem import Problem, Samples
 MOST_DEPTH = 20
 LEAST_FLAGS = 48
 CELLS = 100_000
+"""The tree sees as many flags as fit in so many cells, which bounds its time; and at least 48."""
+LEAST_GAIN = 0.002
+"""In impurity for each member. Splits that gain less only make paths that are pruned again."""
 CAUTION = 1.0
+"""The m of a clause's m-estimate."""
 LEAST_EVIDENCE = 3.5
 """Nats that a condition must contribute to stay in its clause."""
+
+_HUGE = 1e30
+"""Within the range of the 32-bit floats that the tree reads."""
 
 _Floats = NDArray[np.float64]
 
@@ -49,11 +56,11 @@ def fit_tree(problem: Problem, samples: Samples) -> PackedRules:
             tree = DecisionTreeRegressor(
                 max_depth=MOST_DEPTH,
                 min_weight_fraction_leaf=min(0.5, (problem.min_support - 0.5) / weights.sum()),
-                min_impurity_decrease=0.002 * members / weights.sum(),
+                min_impurity_decrease=LEAST_GAIN * members / weights.sum(),
                 random_state=random,
             )
             # A tree cannot look at a missing value, so it is told that the value is very low.
-            filled = np.fmax(table, -1e30).clip(max=1e30).astype(np.float32)
+            filled = np.fmax(table, -_HUGE).clip(max=_HUGE).astype(np.float32)
             nodes = tree.fit(filled, labels, weights, check_input=False).tree_
             sides = [(Condition(column, True), Condition(column)) for column in flags.tolist()]
             sides += mirrors
@@ -87,7 +94,7 @@ def _compact(
     choose_flags(problem, census, totals, float(problem.min_support), most, uses[0])
     pool = build_pool(problem, layout, uses)
     chosen, seen = [0][:0], {np.uint64(0)}
-    for condition in range(2, pool.first_cut):
+    for condition in range(FIXED_CONDITIONS, pool.first_cut):
         digest, bits = np.uint64(1), pool.bits[:, condition]
         for word in range(len(bits)):
             if pool.negated[condition]:

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.learners.covering.bits import Bits, at_least, has_place
-from ontoloki.learners.covering.broad import Slots, cover
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, RowBits
-from ontoloki.learners.covering.pool import CUTS, Fold, Pool, tally
+from ontoloki.learners.covering.pool import CUTS, Fold, Pool, Slots, cover, extra_of, tally
 from ontoloki.learners.covering.quality import kappa
 from ontoloki.numeric.compiled import compiled, inlined, inner, variable
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
@@ -16,6 +15,10 @@ from ontoloki.numeric.problem import Problem
 from ontoloki.numeric.sorting import sort_falling
 
 MEMBERS_FOR_CUTS = 48
+"""Enough for rough quantiles, which is all that is needed: each cut is moved later."""
+_DIGITS = 17
+_TINY, _HUGE = 1e-300, 1e300
+"""What a float can hold, with room to be scaled by a power of ten."""
 
 Floats = NDArray[np.float64]
 
@@ -38,6 +41,8 @@ def signed_measures(problem: Problem, layout: RowBits, pool: Pool) -> Floats:
                 for condition in range(CUTS * count, CUTS * count + CUTS):
                     pool.columns[pool.first_cut + condition] = flags + measure
                     pool.negated[pool.first_cut + condition] = use == MAY_NEGATE
+                    extra = extra_of(problem, flags + measure, use == MAY_NEGATE)
+                    pool.extras[pool.first_cut + condition] = extra
                 count += 1
     return signed[:count]
 
@@ -82,10 +87,10 @@ def place_cuts(signed: Floats, members: Bits, pool: Pool, usable: NDArray[np.boo
 def round_between(low: float, high: float) -> float:
     """The number with fewest digits in the middle half of the gap, or else `high`."""
     middle, margin = low / 2 + high / 2, high / 4 - low / 4
-    if not (1e-300 < margin < 1e300):
+    if not (_TINY < margin < _HUGE):
         return high
     exponent = math.floor(math.log10(max(abs(middle), margin))) + 1
-    for digits in range(17):
+    for digits in range(_DIGITS):
         # Dividing by a power of ten gives the float nearest to the decimal; multiplying does not.
         power = 10.0 ** float(abs(exponent - digits))
         if exponent >= digits:

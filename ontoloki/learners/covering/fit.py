@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.learners.covering.broad import (
-    MOST_CONDITIONS,
-    NEARLY_DONE,
-    Scratch,
-    Slots,
-    best_single,
-    broad_rule,
-    cover,
-    scratch_for,
-)
+from ontoloki.learners.covering.bits import Bits
+from ontoloki.learners.covering.broad import FEWEST_MEMBERS, NEARLY_DONE, best_single, broad_rule
 from ontoloki.learners.covering.cuts import Floats, place_cuts, settle_cuts, signed_measures
+from ontoloki.learners.covering.elaborate import (
+    EVERY_KIND,
+    NO_KIND,
+    Attempt,
+    earns_its_place,
+    next_kind,
+    restrict,
+    set_kind,
+)
 from ontoloki.learners.covering.layout import (
     MEMBERS,
     Census,
@@ -28,22 +29,29 @@ from ontoloki.learners.covering.layout import (
 from ontoloki.learners.covering.narrow import Shortlist, flags_alone, flags_beside
 from ontoloki.learners.covering.pool import (
     ALWAYS,
+    FIXED_CONDITIONS,
+    MOST_CONDITIONS,
     NEVER,
     Fold,
     Pool,
+    Scratch,
+    Slots,
     build_pool,
     choose_flags,
+    cover,
     mark_usable,
+    scratch_for,
     tally,
     totals_of,
 )
 from ontoloki.learners.packed import CLAUSE, COLUMN, CUT, FIELDS, NEGATED, RULE, PackedRules
-from ontoloki.numeric.compiled import borrowing, compiled, inlined, pasted, variable
-from ontoloki.numeric.problem import Problem, Samples
+from ontoloki.numeric.compiled import borrowing, compiled, inlined, inner, pasted, variable
+from ontoloki.numeric.problem import Problem, Samples, Totals
 
 MOST_FLAGS = 1000
+"""That a broad clause may choose from. It bounds the time, and the strongest flags are kept."""
 BROAD_SHARE = 0.06
-"""The least share of the members that a broad clause covers."""
+"""The least share of the members that a broad clause covers. Less is left to narrow ones."""
 BREVITY = 0.002
 MOST_BREVITY = 0.02
 """The kappa that is given up to save one clause, and to save any number."""
@@ -62,145 +70,187 @@ def _measures(problem: Problem) -> Floats | None:
     return problem.matrix.measures if len(problem.matrix.measures) else None
 
 
-class _Plans(NamedTuple):
-    """What the counts of each sample say, before any bitset is made."""
+class _Narrow(NamedTuple):
+    """What narrow clauses are chosen with, and for each sample the rule of flags alone."""
 
-    uses: NDArray[np.uint8]
-    """Samples by flags: how a broad clause may use each."""
-    narrow: NDArray[np.int32]
-    """For each sample, the rule of flags alone."""
+    folds: NDArray[np.int8]
+    layout: RowBits
+    census: Census
+    shortlist: Shortlist
+    left: Bits
+    """Strata by words: the rows that broad clauses leave uncovered."""
+    flags: NDArray[np.int32]
     lengths: NDArray[np.int32]
     scores: NDArray[np.float64]
 
 
 @compiled
 def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | None) -> PackedRules:
-    count, flags, members = len(samples.bounds), len(problem.matrix.column_starts) - 1, 0
-    for is_member in problem.is_member:
-        members += is_member
-    layout = lay_out(problem.matrix, samples)
-    census, marks = empty_census(problem.matrix, layout), np.empty(len(samples.folds), np.uint8)
-    shortlist = Shortlist(np.empty(2 * flags, np.int32), np.empty(2 * flags), marks)
-    uses, longest = np.empty((count, flags), np.uint8), min(flags, members)
-    narrow = np.empty((count, longest), np.int32)
-    plans = _Plans(uses, narrow, np.zeros(count, np.int32), np.empty(count))
-    _plan(problem, samples, single, layout, census, shortlist, plans)
+    """First what the counts of each sample say; then the bitsets, once; then each sample's rule."""
+    count, layout = len(samples.bounds), lay_out(problem.matrix, samples)
+    narrow = _narrow_for(problem, samples, layout)
+    uses = np.empty((count, narrow.census.counts.shape[1]), np.uint8)
+    for index in range(count):
+        totals = totals_of(samples, index)
+        recount(problem.matrix, layout, layout.strata[index], narrow.census)
+        least = _least(problem, totals.members, single)
+        choose_flags(problem, narrow.census, totals, least, variable(MOST_FLAGS), uses[index])
+        if not single:
+            _plan_narrow(problem, totals, index, narrow)
 
     pool = build_pool(problem, layout, uses)
-    work = scratch_for(pool.bits)
-    packed = np.empty((count * (work.clauses.size + longest), FIELDS))
-    size = _learn(
-        problem, samples, single, layout, census, shortlist, plans, pool, measures, work, packed
-    )
+    work, size = scratch_for(problem, pool), variable(0)
+    packed = np.empty(((count + 1) * (work.clauses.size + narrow.flags.shape[1]), FIELDS))
+    signed = None if measures is None else signed_measures(problem, layout, pool)
+    for index in range(count):
+        strata, choices = layout.strata[index], mark_usable(pool, uses[index], work.offered)
+        if measures is not None:
+            members = strata[MEMBERS][: layout.member_words]
+            choices += place_cuts(signed, members, pool, work.offered)
+        fold = Fold(
+            pool.bits,
+            pool.negated,
+            pool.extras,
+            pool.first_cut,
+            work.usable,
+            math.log(FIXED_CONDITIONS + choices),
+            strata,
+            layout.member_words,
+            totals_of(samples, index),
+            work.counts,
+        )
+        out = packed[size:]
+        size += _plainest_rule(problem, pool, fold, index, single, signed, work, narrow, out)
     return packed[:size]
+
+
+@inner
+def _plainest_rule(
+    given: Problem,
+    pool: Pool,
+    fold: Fold,
+    index: int,
+    single: bool,
+    signed: Floats | None,
+    work: Scratch,
+    narrow: _Narrow,
+    out: PackedRules,
+) -> int:
+    """Pack the rule of sample number `index`, and return its length.
+
+    It is learned once with every condition, and again without each elaborate kind that it uses.
+    """
+    problem = Problem(given.matrix, work.allowed, given.is_member, given.min_support)
+    for column in range(len(given.allowed)):
+        problem.allowed[column] = given.allowed[column]
+    least, support = _least(problem, fold.totals.members, single), float(problem.min_support)
+    kind, kept, is_stale = EVERY_KIND, Attempt(0.0, 0), False
+    while kind != NO_KIND:
+        lost = restrict(pool, work.offered, problem.allowed, fold.usable)
+        for position in range(narrow.lengths[index]):
+            is_stale |= not problem.allowed[narrow.flags[index, position]]
+        if is_stale:
+            recount(problem.matrix, narrow.layout, fold.strata, narrow.census)
+            _plan_narrow(problem, fold.totals, index, narrow)
+        rival = narrow.scores[index]
+        count = best_single(fold, work) if single else broad_rule(fold, work, least, support, rival)
+        if signed is not None:
+            settle_cuts(signed, pool, fold, work.clauses[:count])
+        flags, score = narrow.flags[index][:0], 0.0
+        if not single:
+            count, flags, score = _completed(problem, fold, work, count, narrow, index)
+        length = _pack(pool, work.clauses[:count], flags, index, out[kept.length :])
+        attempt = Attempt(score, length)
+
+        if kind != EVERY_KIND and earns_its_place(kept, attempt, kind, lost, fold.totals):
+            set_kind(given, kind, False, problem.allowed)
+        else:
+            for line in range(attempt.length if kept.length else 0):
+                for field in range(FIELDS):
+                    out[line, field] = out[kept.length + line, field]
+            kept = attempt
+        kind = NO_KIND if single else next_kind(given, out[: kept.length], kind)
+        if kind != NO_KIND:
+            set_kind(given, kind, True, problem.allowed)
+    return kept.length
+
+
+@pasted
+def _narrow_for(problem: Problem, samples: Samples, layout: RowBits) -> _Narrow:
+    census, count, members = empty_census(problem.matrix, layout), len(layout.strata), 0
+    flags, rows = census.counts.shape[1], len(problem.is_member)
+    for is_member in problem.is_member:
+        members += is_member
+    return _Narrow(
+        samples.folds,
+        layout,
+        census,
+        Shortlist(np.empty(2 * flags, np.int32), np.empty(2 * flags), np.empty(rows, np.uint8)),
+        np.empty(census.counted.shape, np.uint64),
+        np.empty((count, min(flags, members)), np.int32),
+        np.zeros(count, np.int32),
+        np.zeros(count),
+    )
 
 
 @inlined
 def _least(problem: Problem, members: float, single: bool) -> float:
-    return max(2.0, float(problem.min_support), 0.0 if single else BROAD_SHARE * members)
+    return max(FEWEST_MEMBERS, float(problem.min_support), 0.0 if single else BROAD_SHARE * members)
 
 
 @borrowing
-def _plan(
-    problem: Problem,
-    samples: Samples,
-    single: bool,
-    layout: RowBits,
-    census: Census,
-    shortlist: Shortlist,
-    plans: _Plans,
-) -> None:
-    for index in range(len(samples.bounds)):
-        totals = totals_of(samples, index)
-        recount(problem.matrix, layout, layout.strata[index], census)
-        least = _least(problem, totals.members, single)
-        choose_flags(problem, census, totals, least, variable(MOST_FLAGS), plans.uses[index])
-        if not single:
-            length, score = flags_alone(problem, census, totals, samples.folds, index, shortlist)
-            plans.lengths[index], plans.scores[index] = length, score
-            for position in range(length):
-                plans.narrow[index, position] = shortlist.flags[position]
+def _plan_narrow(problem: Problem, totals: Totals, index: int, narrow: _Narrow) -> None:
+    """Note the rule of flags alone for the sample that the census is of."""
+    shortlist = narrow.shortlist
+    length, score = flags_alone(problem, narrow.census, totals, narrow.folds, index, shortlist)
+    narrow.lengths[index], narrow.scores[index] = length, score
+    for position in range(length):
+        narrow.flags[index, position] = shortlist.flags[position]
 
 
 @pasted
-def _learn(
-    problem: Problem,
-    samples: Samples,
-    single: bool,
-    layout: RowBits,
-    census: Census,
-    shortlist: Shortlist,
-    plans: _Plans,
-    pool: Pool,
-    measures: Floats | None,
-    work: Scratch,
-    packed: PackedRules,
-) -> int:
-    """Pack broad clauses and then narrow ones, or narrow ones alone where those do better."""
-    size, support = variable(0), float(problem.min_support)
-    if measures is not None:
-        signed = signed_measures(problem, layout, pool)
-    for index in range(len(samples.bounds)):
-        totals, strata, rival = totals_of(samples, index), layout.strata[index], plans.scores[index]
-        choices = 2 + mark_usable(pool, plans.uses[index], work.usable)
-        if measures is not None:
-            choices += place_cuts(signed, strata[MEMBERS][: layout.member_words], pool, work.usable)
-        fold = Fold(
-            pool.bits,
-            pool.negated,
-            pool.first_cut,
-            work.usable,
-            math.log(choices),
-            strata,
-            layout.member_words,
-            totals,
-            work.counts,
-        )
-        if single:
-            first, end = best_single(fold, work)
-        else:
-            least = _least(problem, totals.members, single)
-            first, end = broad_rule(fold, work, least, support, rival)
-        clauses, narrow = work.clauses[first:end], plans.narrow[index][: plans.lengths[index]]
-        if measures is not None:
-            settle_cuts(signed, pool, fold, clauses)
-        cover(pool.bits, clauses, work.rows)
-        hits, false_hits, _ = tally(fold, work.rows)
-        if not single and 2 * hits < totals.members and _only_flags(pool, clauses):
-            clauses = clauses[:0]
-        elif not single:
-            for stratum in range(3):
-                for word in range(len(work.rows)):
-                    strata[stratum, word] &= ~work.rows[word]
-            recount(problem.matrix, layout, strata, census)
-            after, score = flags_beside(problem, census, totals, hits, false_hits, shortlist)
-            saved = max(0, len(narrow) - after - len(clauses)) * (support > 1)
-            slack = MOST_BREVITY if score > NEARLY_DONE else min(BREVITY * saved, MOST_BREVITY)
-            if score + slack >= rival:
-                narrow = shortlist.flags[:after]
-            else:
-                clauses = clauses[:0]
-        size = _pack(pool, clauses, narrow, index, packed, size)
-    return size
+def _completed(
+    problem: Problem, fold: Fold, work: Scratch, count: int, narrow: _Narrow, index: int
+) -> tuple[int, NDArray[np.int32], float]:
+    """Add narrow clauses to `count` broad ones, or take narrow ones alone where those do better.
+
+    Returns how many broad clauses stay, the flags, and the kappa to expect.
+    """
+    alone, rival = narrow.flags[index][: narrow.lengths[index]], narrow.scores[index]
+    cover(fold.bits, work.clauses[:count], work.rows)
+    hits, false_hits, _ = tally(fold, work.rows)
+    after, score = 0, -math.inf
+    if 2 * hits >= fold.totals.members or not _only_flags(fold, work.clauses[:count]):
+        for stratum in range(3):
+            for word in range(len(work.rows)):
+                narrow.left[stratum, word] = fold.strata[stratum, word] & ~work.rows[word]
+        census, shortlist = narrow.census, narrow.shortlist
+        recount(problem.matrix, narrow.layout, narrow.left, census)
+        after, score = flags_beside(problem, census, fold.totals, hits, false_hits, shortlist)
+    saved = max(0, len(alone) - after - count) * (problem.min_support > 1)
+    slack = MOST_BREVITY if score > NEARLY_DONE else min(BREVITY * saved, MOST_BREVITY)
+    is_joint = score + slack >= rival
+    return (count, narrow.shortlist.flags[:after], score) if is_joint else (0, alone, rival)
 
 
 @inlined
-def _only_flags(pool: Pool, clauses: Slots) -> bool:
+def _only_flags(fold: Fold, clauses: Slots) -> bool:
     """Whether these clauses say nothing that narrow ones cannot."""
     for clause in range(len(clauses)):
         length = 0
         for slot in range(MOST_CONDITIONS if clauses[clause, 0] != NEVER else 0):
             condition = clauses[clause, slot]
             length += condition != ALWAYS
-            if length > 1 or pool.negated[condition] or condition >= pool.first_cut:
+            if length > 1 or fold.extras[condition] or condition >= fold.first_cut:
                 return False
     return True
 
 
 @borrowing
 def _pack(
-    pool: Pool, clauses: Slots, narrow: NDArray[np.int32], rule: int, out: PackedRules, size: int
+    pool: Pool, clauses: Slots, narrow: NDArray[np.int32], rule: int, out: PackedRules
 ) -> int:
+    size = 0
     for clause in range(len(clauses) + len(narrow)):
         for slot in range(MOST_CONDITIONS if clause < len(clauses) else 1):
             if clause >= len(clauses):

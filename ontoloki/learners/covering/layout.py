@@ -42,7 +42,8 @@ class Census(NamedTuple):
 def lay_out(matrix: Matrix, samples: Samples) -> RowBits:
     bounds, count = samples.bounds, len(samples.bounds)
     places = np.full(len(matrix.row_starts) - 1, NO_ROW, np.int32)
-    room = (min(len(places), len(samples.rows)) + 191) // 64
+    # The members' last word and the others' may both be part empty.
+    room = min(len(places), len(samples.rows)) // 64 + 2
     rows = np.full(64 * room, NO_ROW, np.int32)
     found = np.zeros(count * 3 * room, np.uint64)
     size = member_words = 0

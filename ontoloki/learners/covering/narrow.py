@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Census
-from ontoloki.learners.covering.pool import counted
+from ontoloki.learners.covering.pool import counted, surcharge_of
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.numeric.compiled import borrowing, inlined, variable
 from ontoloki.numeric.matrix import MAY_HOLD, Matrix
@@ -15,10 +15,18 @@ from ontoloki.numeric.problem import Problem, Totals
 from ontoloki.numeric.sorting import sort_falling
 
 LEAST_CLUSTERING = 0.6
-"""In standard errors."""
+"""In standard errors. It keeps noise without a rule. Small families are barely above it."""
 SUSPICION = 3.0
 LEAST_SHARE = 0.04
-"""Beside a perfect rule, a flag needs three times the evidence of luck and 4% of the members."""
+"""Beside a perfect rule, a flag needs three times the evidence of luck and 4% of the members, so
+that a few wrong members become suspects, and not clauses."""
+SUSPICION_POWER = 3
+"""Of the rule's kappa. Beside a middling rule, the members that are left are no mistakes."""
+CAUTION = 1.0
+TRUSTING_CAUTION = 0.1
+"""The m of a flag's m-estimate; the second where the user allows clauses of one member."""
+CAUTION_PER_NAT = 0.5
+"""What a surcharge adds to that m, so that plain flags are taken first."""
 CREDULITY = 0.08
 """By how much precision is overrated when one member is believed."""
 _FIXED_POINT = 1e9
@@ -79,16 +87,18 @@ def _nominate(
     for position in range(found):
         column = columns[size] = columns[position]
         hits, false_hits = counted(counts, variable(column), totals)
-        keys[size] = _promise(problem, hits, false_hits, share)
+        keys[size] = _promise(problem, hits, false_hits, share, variable(column))
         size += keys[size] > floor
     sort_falling(keys, columns, size)
     return size
 
 
 @inlined
-def _promise(problem: Problem, hits: float, false_hits: float, share: float) -> float:
-    """Expected precision. Whoever allows clauses of one member means them to be believed."""
-    return expected_precision(hits, false_hits, share, 1.0 if problem.min_support > 1 else 0.1)
+def _promise(problem: Problem, hits: float, false_hits: float, share: float, column: int) -> float:
+    """Expected precision. An elaborate flag is one of very many, and flatters itself the more."""
+    caution = CAUTION if problem.min_support > 1 else TRUSTING_CAUTION
+    caution += CAUTION_PER_NAT * surcharge_of(problem, column)
+    return expected_precision(hits, false_hits, share, caution)
 
 
 @borrowing
@@ -110,7 +120,7 @@ def _add_flags(
     left, others_left = members - rule_hits, others - rule_false_hits
     # The more that broad clauses explain, the likelier that the members left are mistakes, and
     # the more a flag must prove that it is not the luckiest of many.
-    explained, count = max(score, 0.0) ** 3 * (problem.min_support > 1), 0
+    explained, count = max(score, 0.0) ** SUSPICION_POWER * (problem.min_support > 1), 0
     # Clauses of one member can cover any class, and so must not make a rule look the better.
     lone_hits = lone_false_hits = 0.0
     price = SUSPICION * explained * math.log(1 + choices)
@@ -122,10 +132,11 @@ def _add_flags(
         if work.keys[position] <= floor:
             break
         hits, false_hits = _uncovered(matrix, variable(column), marks, totals)
-        precision = _promise(problem, hits, false_hits, share)
+        precision = _promise(problem, hits, false_hits, share, variable(column))
         if (hits < least) | (precision <= floor):
             continue
-        if price and evidence(hits, false_hits, left, others_left) < price:
+        needed = price + surcharge_of(problem, variable(column))
+        if needed and evidence(hits, false_hits, left, others_left) < needed:
             continue
         rule_hits += (hits + false_hits) * precision
         rule_false_hits += (hits + false_hits) * (1 - precision)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ontoloki.learners.covering.bits import Bits, ones
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Census, RowBits
+from ontoloki.learners.covering.quality import TIE
 from ontoloki.numeric.compiled import borrowing, inlined, inner, variable
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
 from ontoloki.numeric.problem import Problem, Samples, Totals
@@ -15,9 +16,24 @@ from ontoloki.numeric.sorting import sort_falling
 # The first two conditions of every pool. A clause is padded with one, and struck out by the other.
 ALWAYS = 0
 NEVER = 1
+FIXED_CONDITIONS = 2
 
 CUTS = 12
 """For each measure, and for its negation."""
+MOST_CLAUSES = 24
+MOST_CONDITIONS = 6
+"""In the broad part of a rule, and in one clause."""
+ELABORATION_PRICE = 1.0
+"""Nats that a negation or a surcharged column pays in the search, so that plain ones win ties."""
+FEWEST_EXCLUDED = 3
+NEGATION_SHARE = 0.25
+"""A negation must exclude a few rows, and hold for this share of the class. Otherwise it would
+turn the members about which nothing is known into a pattern."""
+_VECTOR = 16
+"""Whole vectors of conditions are counted faster than a few left over."""
+
+Slots = NDArray[np.int32]
+"""A clause as positions in the pool, padded with ALWAYS; or a table of such clauses."""
 
 
 class Pool(NamedTuple):
@@ -27,6 +43,8 @@ class Pool(NamedTuple):
     """Words by conditions, so that one word is counted for many conditions at once."""
     columns: NDArray[np.int32]
     negated: NDArray[np.bool_]
+    extras: NDArray[np.float32]
+    """The nats that each pays in the search, beyond a plain condition."""
     cuts: NDArray[np.float64]
     """0 for a flag."""
     first_cut: int
@@ -37,6 +55,7 @@ class Fold(NamedTuple):
 
     bits: Bits
     negated: NDArray[np.bool_]
+    extras: NDArray[np.float32]
     first_cut: int
     usable: NDArray[np.bool_]
     luck: float
@@ -46,6 +65,72 @@ class Fold(NamedTuple):
     totals: Totals
     counts: NDArray[np.int32]
     """Scratch space: strata by conditions."""
+
+
+class Scratch(NamedTuple):
+    """Working arrays, which for a small class would take longer to make than to use."""
+
+    rows: Bits
+    uncovered: Bits
+    clause: Slots
+    is_hopeful: NDArray[np.bool_]
+    seeds: NDArray[np.int32]
+    keys: NDArray[np.float64]
+    reach: NDArray[np.float64]
+    clauses: Slots
+    counts: NDArray[np.int32]
+    offered: NDArray[np.bool_]
+    """The conditions that one sample chose."""
+    usable: NDArray[np.bool_]
+    allowed: NDArray[np.uint8]
+    """Those conditions, and the problem's columns, less the kinds that are barred for now."""
+
+
+@inner
+def scratch_for(problem: Problem, pool: Pool) -> Scratch:
+    words, conditions = pool.bits.shape
+    return Scratch(
+        np.empty(words, np.uint64),
+        np.empty(words, np.uint64),
+        np.empty(MOST_CONDITIONS, np.int32),
+        np.empty(conditions, np.bool_),
+        np.empty(2 * conditions, np.int32),
+        np.empty(2 * conditions, np.float64),
+        np.empty(conditions, np.float64),
+        np.empty((MOST_CLAUSES, MOST_CONDITIONS), np.int32),
+        np.empty((3, conditions), np.int32),
+        np.empty(conditions, np.bool_),
+        np.empty(conditions, np.bool_),
+        np.empty(len(problem.allowed), np.uint8),
+    )
+
+
+@inlined
+def matched_by(bits: Bits, word: int, clause: Slots) -> np.uint64:
+    matched = ~np.uint64(0)
+    for slot in range(MOST_CONDITIONS):
+        matched &= bits[word, np.uint32(clause[slot])]
+    return matched
+
+
+@borrowing
+def cover(bits: Bits, clauses: Slots, out: Bits) -> None:
+    """The rows that some clause matches."""
+    for word in range(len(out)):
+        out[word] = 0
+        for clause in range(len(clauses)):
+            out[word] |= matched_by(bits, word, clauses[clause])
+
+
+@inlined
+def surcharge_of(problem: Problem, column: int) -> float:
+    surcharges = problem.matrix.surcharges
+    return float(surcharges[np.uint64(column)]) if len(surcharges) else 0.0
+
+
+@inlined
+def extra_of(problem: Problem, column: int, negated: bool) -> float:
+    return ELABORATION_PRICE * (int(surcharge_of(problem, column) > 0) + int(negated))
 
 
 @inlined
@@ -100,15 +185,14 @@ def choose_flags(
 ) -> None:
     """Mark the flags, and the negations, that at least `least` members of a sample meet."""
     members, others, counts = totals.members, totals.others, census.counts
-    # A negation must exclude a few rows and hold for a good part of the class. Otherwise it would
-    # turn the members about which nothing is known into a pattern.
-    least_excluded, most_hits = max(3.0, least), members - max(least, members / 4)
+    least_excluded = max(float(FEWEST_EXCLUDED), least)
+    most_hits = members - max(least, NEGATION_SHARE * members)
     size = variable(0)
     for column in range(len(uses)):
         hits, false_hits = counted(counts, column, totals)
         holds = (hits >= least) & (false_hits < others)
         excludes = (false_hits >= least_excluded) & (hits <= most_hits)
-        excludes &= counts[NEAR, column] + counts[FAR, column] >= 3
+        excludes &= counts[NEAR, column] + counts[FAR, column] >= FEWEST_EXCLUDED
         use = (holds * MAY_HOLD | excludes * MAY_NEGATE) & problem.allowed[column]
         uses[column] = use
         size += use != 0
@@ -125,7 +209,8 @@ def _keep_strongest(
         if uses[column]:
             hits, false_hits = counted(counts, column, totals)
             inside, outside = hits / totals.members, false_hits / totals.others
-            chi_squared = (inside - outside) ** 2 / (inside + outside) / (2.001 - inside - outside)
+            spread = (inside + outside) * (2 - inside - outside)
+            chi_squared = (inside - outside) ** 2 / max(spread, TIE)
             keys[size], ranked[size] = chi_squared, column
             size += 1
     sort_falling(keys, ranked, size)
@@ -137,7 +222,7 @@ def _keep_strongest(
 def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Pool:
     """The bitsets for what `choose_flags` marked in any of these samples."""
     matrix, flags, words = problem.matrix, uses.shape[1], len(layout.rows) // 64
-    used, first_cut = np.zeros(flags, np.uint8), variable(2)
+    used, first_cut = np.zeros(flags, np.uint8), variable(FIXED_CONDITIONS)
     for index in range(len(uses)):
         for column in range(flags):
             used[column] |= uses[index, column]
@@ -146,20 +231,21 @@ def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Po
     room = first_cut
     for column in range(flags, flags + len(matrix.measures)):
         room += CUTS * (problem.allowed[column] - (problem.allowed[column] >> 1))
-    # Whole vectors of conditions are counted faster than a few left over.
-    room = (room + 16) & -16
+    room = (room + _VECTOR) & -_VECTOR
     bits = np.zeros((words, room), np.uint64)
     columns = np.zeros(room, np.int32)
-    negated = np.zeros(room, np.bool_)
+    negated, extras = np.zeros(room, np.bool_), np.zeros(room, np.float32)
 
-    slots, count, negations = np.full(flags, ALWAYS, np.int32), 2, 2
+    slots = np.full(flags, ALWAYS, np.int32)
+    count = negations = FIXED_CONDITIONS
     for use in (MAY_HOLD, MAY_NEGATE):
         negations = count
         for column in range(flags):
             columns[count], negated[count] = column, use == MAY_NEGATE
             count += (used[column] & use) != 0
-    for condition in range(count - 1, 1, -1):
+    for condition in range(count - 1, NEVER, -1):
         slots[columns[condition]] = condition
+        extras[condition] = extra_of(problem, variable(columns[condition]), negated[condition])
     for word in range(words):
         line = bits[word]
         for shift in range(64):
@@ -170,7 +256,7 @@ def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Po
         line[ALWAYS] = ~np.uint64(0)
         for condition in range(negations, count):
             line[condition] = ~line[np.uint32(slots[np.uint32(columns[condition])])]
-    return Pool(bits, columns, negated, np.zeros(room), first_cut)
+    return Pool(bits, columns, negated, extras, np.zeros(room), first_cut)
 
 
 @borrowing
@@ -178,7 +264,7 @@ def mark_usable(pool: Pool, uses: NDArray[np.uint8], usable: NDArray[np.bool_]) 
     """Mark the flags and negations of the pool that one sample chose, and count them."""
     usable[:] = False
     count = 0
-    for condition in range(2, pool.first_cut):
+    for condition in range(FIXED_CONDITIONS, pool.first_cut):
         use = MAY_NEGATE if pool.negated[condition] else MAY_HOLD
         usable[condition] = is_usable = (uses[np.uint32(pool.columns[condition])] & use) != 0
         count += is_usable

@@ -4,11 +4,21 @@ import math
 
 from ontoloki.numeric.compiled import compiled
 
+TIE = 1e-9
+"""Figures this close differ only by rounding, which must not decide anything."""
+
 
 @compiled
 def kappa(hits: float, false_hits: float, members: float, others: float) -> float:
     chance_errors = (hits + false_hits) * (others - members) + members * (members + others)
     return 2 * (hits * others - false_hits * members) / chance_errors
+
+
+@compiled
+def standard_error(score: float, members: float, others: float) -> float:
+    """Of a kappa, with the rule's errors taken as a Poisson count."""
+    chance_errors = 2 * members * others / (members + others)
+    return math.sqrt(max(1 - score, 0.0) / chance_errors)
 
 
 @compiled
@@ -36,6 +46,6 @@ def evidence(hits: float, false_hits: float, members: float, others: float) -> f
         (members - hits, (total - inside) * members),
         (others - false_hits, (total - inside) * others),
     ):
-        if seen > 1e-9:
+        if seen > TIE:
             nats += seen * math.log(seen * total / expected)
     return nats
