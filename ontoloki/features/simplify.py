@@ -39,8 +39,6 @@ _Conjunction = tuple[Expression, ...]
 class SimpleRule(NamedTuple):
     clauses: Clauses
     """The clauses that remain, in the order given, each with the conditions that remain."""
-    tests: tuple[_Conjunction, ...]
-    """Each of those conditions as an expression."""
     parts: tuple[Expression, ...]
     """Each of those clauses as an expression."""
     tree: Expression
@@ -58,7 +56,7 @@ class Simplifier:
         values = tuple([expression(clause[0]) for clause in clauses if len(clause) == 1])
         if len(set(values)) == len(clauses) and set(map(type, values)) <= {Value}:
             tree = Or(values) if len(values) > 1 else any_of(values)
-            return SimpleRule(clauses, tuple(zip(values)), values, tree)
+            return SimpleRule(clauses, values, tree)
         uses = Counter(condition.column for clause in clauses for condition in clause)
         parts: dict[int, Expression] = {}
         others: dict[int, _Clause] = {}
@@ -71,7 +69,7 @@ class Simplifier:
         self._drop_needless_negations(list(others.values()))
         self._drop_subsumed(others)
         if {} in others.values():
-            return SimpleRule(((),), ((),), (EVERYTHING,), EVERYTHING)
+            return SimpleRule(((),), (EVERYTHING,), EVERYTHING)
         for wide in others.values():
             if all(map(self._can_follow_from_value, wide)):
                 parts = {at: part for at, part in parts.items() if not self._covers(wide, (part,))}
@@ -81,8 +79,7 @@ class Simplifier:
         parts |= {position: all_of(clause) for position, clause in merged.items()}
         kept = sorted(parts)
         remaining = (tuple(others[at].values()) if at in others else clauses[at] for at in kept)
-        tests = tuple(tuple(others[at]) if at in others else (parts[at],) for at in kept)
-        return SimpleRule(tuple(remaining), tests, tuple(map(parts.__getitem__, kept)), tree)
+        return SimpleRule(tuple(remaining), tuple(map(parts.__getitem__, kept)), tree)
 
     def implies(self, narrow: Expression, wide: Expression) -> bool:
         """Whether one condition is sure to hold wherever the other does."""

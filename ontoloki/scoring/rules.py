@@ -12,20 +12,11 @@ from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.learners.packed import match, pack
 from ontoloki.numeric.compiled import compiled
-from ontoloki.numeric.matrix import Clauses
 from ontoloki.numeric.sorting import sort_falling
 from ontoloki.results.records import Clause, Confusion
 from ontoloki.scoring.folds import Validation, confusion_of
 
-NUMBER, MEMBERS, OTHERS, NEW_MEMBERS, START, END = range(6)
-
-
-class ClauseRows(NamedTuple):
-    """The rows that each clause matches."""
-
-    table: NDArray[np.int64]
-    """A line for each clause, with the fields above. START and END are positions in `rows`."""
-    rows: NDArray[np.int32]
+NUMBER, MEMBERS, OTHERS, NEW_MEMBERS = range(4)
 
 
 class ShownRule(NamedTuple):
@@ -33,11 +24,6 @@ class ShownRule(NamedTuple):
     tree: Expression
     clauses: tuple[Clause, ...]
     fitted: Confusion
-    conditions: Clauses
-    """The same clauses, as a learner would put them."""
-    tests: tuple[tuple[Expression, ...], ...]
-    """Each of those conditions as an expression."""
-    matches: ClauseRows
     matched: NDArray[np.bool_]
     """For each row, whether any clause matches it."""
 
@@ -58,7 +44,7 @@ class RuleWriter:
         clauses, rows, starts = validation.clauses, validation.clause_rows, validation.clause_starts
         while True:
             table, matched = _broadest_first(rows, starts, is_member)
-            numbers, *counts = table[:, :START].T.tolist()
+            numbers, *counts = table.T.tolist()
             ordered = map(clauses.__getitem__, numbers)
             clauses = tuple([each if len(each) < 2 else tuple(sorted(each)) for each in ordered])
             simple = self._simplifier.rule(clauses, view.expression)
@@ -74,9 +60,6 @@ class RuleWriter:
             simple.tree,
             tuple(map(Clause, map(text, simple.parts), simple.parts, *counts)),
             confusion_of(matched, is_member),
-            clauses,
-            simple.tests,
-            ClauseRows(table, rows),
             matched,
         )
 
@@ -85,7 +68,7 @@ class RuleWriter:
 def _broadest_first(
     rows: NDArray[np.int32], starts: NDArray[np.int64], is_member: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """The table of `ClauseRows`, and the rows that any clause matches.
+    """A line for each clause, with the fields above; and the rows that any clause matches.
 
     A clause whose members all fit broader ones could only add false matches, and is left out.
     """
@@ -97,7 +80,7 @@ def _broadest_first(
             members[clause] += is_member[rows[entry]]
     sort_falling(members, order, count)
     matched = np.zeros(len(is_member), np.bool_)
-    table, kept = np.empty((count, END + 1), np.int64), 0
+    table, kept = np.empty((count, NEW_MEMBERS + 1), np.int64), 0
     for place in range(count):
         start, end, new = starts[order[place]], starts[order[place] + 1], 0
         for entry in range(start, end):
@@ -105,8 +88,7 @@ def _broadest_first(
         if new:
             for entry in range(start, end):
                 matched[rows[entry]] = True
-            table[kept, NUMBER], table[kept, START], table[kept, END] = order[place], start, end
+            table[kept, NUMBER], table[kept, NEW_MEMBERS] = order[place], new
             table[kept, MEMBERS], table[kept, OTHERS] = members[place], end - start - members[place]
-            table[kept, NEW_MEMBERS] = new
             kept += 1
     return table[:kept], matched

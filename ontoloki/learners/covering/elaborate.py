@@ -36,6 +36,15 @@ class Attempt(NamedTuple):
     score: float
     """The kappa to expect."""
     length: int
+    negations: int
+
+
+@inlined
+def attempt_of(rule: PackedRules, score: float) -> Attempt:
+    negations = 0
+    for line in range(len(rule)):
+        negations += rule[line, NEGATED] != 0
+    return Attempt(score, len(rule), negations)
 
 
 @borrowing
@@ -52,15 +61,21 @@ def next_kind(problem: Problem, rule: PackedRules, last: float) -> float:
 
 
 @borrowing
-def set_kind(given: Problem, kind: float, is_barred: bool, allowed: NDArray[np.uint8]) -> None:
-    """In a copy of the problem's `allowed`, bar one kind, or let it back in."""
+def bar(problem: Problem, kind: float) -> None:
+    """Take one kind out of the problem's `allowed`, which is a working copy."""
+    for column in range(len(problem.allowed)):
+        if kind == NEGATIONS:
+            problem.allowed[column] &= MAY_HOLD
+        elif surcharge_of(problem, column) == kind:
+            problem.allowed[column] = 0
+
+
+@borrowing
+def readmit(given: Problem, kind: float, allowed: NDArray[np.uint8]) -> None:
+    """Undo `bar`. Negations come last, and need no undoing."""
     for column in range(len(allowed)):
-        if kind == NEGATIONS and is_barred:
-            allowed[column] &= MAY_HOLD
-        elif kind == NEGATIONS:
-            allowed[column] = given.allowed[column] if allowed[column] else 0
-        elif surcharge_of(given, column) == kind:
-            allowed[column] = 0 if is_barred else given.allowed[column]
+        if surcharge_of(given, column) == kind:
+            allowed[column] = given.allowed[column]
 
 
 @borrowing
@@ -86,7 +101,8 @@ def earns_its_place(
     One that is as good, and at most half as long, sums up what the plain one only lists.
     """
     length = 2 * elaborate.length + (NEGATION_LENGTH if kind == NEGATIONS else 0)
-    if plain.length >= length and elaborate.score >= max(plain.score - TIE, SUMMARY_FROM):
+    plain_length = plain.length + NEGATION_LENGTH * max(0, plain.negations - elaborate.negations)
+    if plain_length >= length and elaborate.score >= max(plain.score - TIE, SUMMARY_FROM):
         return True
     nats, share = (math.log(1 + lost), NEGATION_GAP) if kind == NEGATIONS else (kind, GAP)
     error = standard_error((plain.score + elaborate.score) / 2, totals.members, totals.others)

@@ -13,10 +13,12 @@ from ontoloki.learners.covering.elaborate import (
     EVERY_KIND,
     NO_KIND,
     Attempt,
+    attempt_of,
+    bar,
     earns_its_place,
     next_kind,
+    readmit,
     restrict,
-    set_kind,
 )
 from ontoloki.learners.covering.layout import (
     MEMBERS,
@@ -45,7 +47,7 @@ from ontoloki.learners.covering.pool import (
     totals_of,
 )
 from ontoloki.learners.packed import CLAUSE, COLUMN, CUT, FIELDS, NEGATED, RULE, PackedRules
-from ontoloki.numeric.compiled import borrowing, compiled, inlined, inner, pasted, variable
+from ontoloki.numeric.compiled import borrowing, compiled, inlined, pasted, variable
 from ontoloki.numeric.problem import Problem, Samples, Totals
 
 MOST_FLAGS = 1000
@@ -124,7 +126,7 @@ def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | No
     return packed[:size]
 
 
-@inner
+@pasted
 def _plainest_rule(
     given: Problem,
     pool: Pool,
@@ -144,7 +146,7 @@ def _plainest_rule(
     for column in range(len(given.allowed)):
         problem.allowed[column] = given.allowed[column]
     least, support = _least(problem, fold.totals.members, single), float(problem.min_support)
-    kind, kept, is_stale = EVERY_KIND, Attempt(0.0, 0), False
+    kind, kept, is_stale = EVERY_KIND, Attempt(0.0, 0, 0), False
     while kind != NO_KIND:
         lost = restrict(pool, work.offered, problem.allowed, fold.usable)
         for position in range(narrow.lengths[index]):
@@ -160,10 +162,10 @@ def _plainest_rule(
         if not single:
             count, flags, score = _completed(problem, fold, work, count, narrow, index)
         length = _pack(pool, work.clauses[:count], flags, index, out[kept.length :])
-        attempt = Attempt(score, length)
+        attempt = attempt_of(out[kept.length : kept.length + length], score)
 
         if kind != EVERY_KIND and earns_its_place(kept, attempt, kind, lost, fold.totals):
-            set_kind(given, kind, False, problem.allowed)
+            readmit(given, kind, problem.allowed)
         else:
             for line in range(attempt.length if kept.length else 0):
                 for field in range(FIELDS):
@@ -171,7 +173,7 @@ def _plainest_rule(
             kept = attempt
         kind = NO_KIND if single else next_kind(given, out[: kept.length], kind)
         if kind != NO_KIND:
-            set_kind(given, kind, True, problem.allowed)
+            bar(problem, kind)
     return kept.length
 
 
