@@ -11,6 +11,7 @@ from ontoloki.base.notices import Notice
 from ontoloki.base.wording import counted
 from ontoloki.exports.axioms import TOLERANCE, claims_of, has_rule
 from ontoloki.exports.changes import Changes
+from ontoloki.exports.dosdp import pattern_files
 from ontoloki.exports.graph_terms import GraphTerms
 from ontoloki.exports.kgcl import kgcl_refusal, kgcl_text
 from ontoloki.exports.owl import axioms_turtle
@@ -24,7 +25,7 @@ from ontoloki.results.decisions import ACCEPT, Review, read_decisions
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import LIKELY, ClassResult
 
-Format = Literal["owl", "shacl", "sparql", "robot", "kgcl", "sparql-update"]
+Format = Literal["owl", "shacl", "sparql", "robot", "dosdp", "kgcl", "sparql-update"]
 
 
 class Export(NamedTuple):
@@ -53,8 +54,8 @@ def export(
     Args:
         results: What `evaluate` returned, its `results.json`, or the folder with that.
         format: `owl` and `robot` hold axioms, `shacl` and `sparql` apply the rules, and `kgcl`
-            and `sparql-update` act on the suspects.
-        out: The file to write. Without it, the text is only returned.
+            and `sparql-update` act on the suspects. `dosdp` holds the design patterns.
+        out: The file to write, or for `dosdp` the folder. Without it, the text is only returned.
         classes: Keep to these classes.
         all_rules: Include what is not good enough to propose. Harmful axioms still stay out.
         tolerance: The share of exceptions that an axiom may have.
@@ -87,7 +88,12 @@ def export(
         loaded, min_confidence, equivalences = review.only_accepted(), 0, True
     named = {loaded[name].iri for name in ([classes] if isinstance(classes, str) else classes)}
     chosen = [result for result in loaded.classes if not named or result.iri in named]
-    if format in ("kgcl", "sparql-update"):
+    files = None
+    if format == "dosdp":
+        least = 0 if all_rules else min_confidence
+        files = pattern_files(loaded, named, least, with_existing=review is None)
+        exported = _patterns(loaded, files, named, least)
+    elif format in ("kgcl", "sparql-update"):
         exported = _suspects(loaded, format, named, min_confidence)
     elif format in ("shacl", "sparql"):
         exported = _rules(loaded, chosen, format, all_rules, tolerance)
@@ -97,7 +103,8 @@ def export(
         )
         exported = _axioms(loaded, chosen, format, selection, all_rules, equivalences)
     if out is not None:
-        write_files({Path(out): exported.text})
+        texts = {"": exported.text} if files is None else files
+        write_files({Path(out, name): text for name, text in texts.items()})
     return exported._replace(notices=exported.notices + _skipped(unmatched))
 
 
@@ -163,6 +170,22 @@ def _axioms(
         message = "No reasoner has tried these axioms on the ontology. Evaluate again to have that."
         notices += (Notice(kind="info", message=message),)
     return Export(text, summary, notices)
+
+
+def _patterns(
+    results: Results, files: Mapping[str, str], classes: set[str], min_confidence: float
+) -> Export:
+    """The text has the patterns alone, as one YAML stream."""
+    patterns = [text for name, text in files.items() if name.endswith(".yaml")]
+    tabled = {iri for pattern in results.patterns for iri in pattern.proposed}
+    left_out: Counter[str] = Counter()
+    for proposal in (p for p in results.proposals if not classes or p.class_ in classes):
+        if proposal.confidence < min_confidence:
+            left_out[f"proposals with a confidence below {min_confidence:g}"] += 1
+        elif proposal.kind != "definition" or proposal.class_ not in tabled:
+            left_out["proposals that are no definition, or have a `value`; see --format owl"] += 1
+    summary = f"{counted(len(patterns), 'pattern')}, each with its table,"
+    return Export("---\n".join(patterns), summary if patterns else "no pattern", _skipped(left_out))
 
 
 def _weak(results: Results, chosen: Sequence[ClassResult], all_rules: bool) -> Counter[str]:

@@ -13,13 +13,15 @@ from ontoloki.cli.options import PATH, given
 @click.option(
     "--format",
     type=click.Choice(
-        ["owl", "shacl", "sparql", "robot", "kgcl", "sparql-update"], case_sensitive=False
+        ["owl", "shacl", "sparql", "robot", "dosdp", "kgcl", "sparql-update"], case_sensitive=False
     ),
     required=True,
-    help="owl and robot hold axioms; shacl and sparql apply the rules; kgcl changes suspect links"
-    " between classes, and sparql-update any suspects.",
+    help="owl and robot hold axioms, and dosdp design patterns; shacl and sparql apply the rules;"
+    " kgcl changes suspect links between classes, and sparql-update any suspects.",
 )
-@click.option("--out", type=PATH, required=True, help="The file to write.")
+@click.option(
+    "--out", type=PATH, required=True, help="The file, or for dosdp the folder, to write."
+)
 @click.option("--class", "classes", multiple=True, metavar="NAME", help="Only these classes.")
 @click.option("--all-rules", is_flag=True, help="Also rules that are not good enough to propose.")
 @click.option(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from string import Formatter
 
@@ -13,30 +14,31 @@ from ontoloki.expressions.model import And, Expression, Named, Some, walk
 from ontoloki.results.document import Results
 from ontoloki.results.records import Pattern
 
+_Row = tuple[str, tuple[str, ...], float | None]
+"""A class, its values of the variables, and its confidence unless it is defined already."""
+
 _LONGEST_NAME = 80
 _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def pattern_files(
-    results: Results, classes: Collection[str], min_confidence: float
+    results: Results, classes: Collection[str], min_confidence: float, *, with_existing: bool
 ) -> dict[str, str]:
     """File names and their texts, for these classes or, if none is given, for all."""
     confidences = {p.class_: p.confidence for p in results.proposals if p.kind == "definition"}
     files: dict[str, str] = {}
+    taken: Counter[str] = Counter()
     for pattern in results.patterns:
-        rows = [(iri, values, None) for iri, values in pattern.defined.items()]
-        rows = [
-            *(
-                (iri, values, confidences[iri])
-                for iri, values in pattern.proposed.items()
-                if confidences.get(iri, -1) >= min_confidence
-            ),
-            *rows,
+        # Numbered before any is left out, so that a pattern keeps its name whatever the options.
+        taken[name := _file_name(pattern, results.names)] += 1
+        name += f"-{taken[name]}" if taken[name] > 1 else ""
+        rows: list[_Row] = [
+            (iri, values, confidences[iri])
+            for iri, values in pattern.proposed.items()
+            if confidences.get(iri, -1) >= min_confidence
         ]
+        rows += [(iri, values, None) for iri, values in pattern.defined.items() if with_existing]
         if rows := [row for row in rows if not classes or row[0] in classes]:
-            name = stem = _file_name(pattern, results.names)
-            for number in range(2, len(files) + 2):
-                name = f"{stem}_{number}" if f"{name}.yaml" in files else name
             files[f"{name}.yaml"] = "".join(_yaml(_document(name, pattern, results.names)))
             files[f"{name}.tsv"] = _table(pattern, rows, results.names)
     return files
@@ -109,9 +111,7 @@ def _identifier(iri: str, names: Names) -> str:
     return curie if iri in (THING, OBO + curie.replace(":", "_", 1)) else iri
 
 
-def _table(
-    pattern: Pattern, rows: list[tuple[str, tuple[str, ...], float | None]], names: Names
-) -> str:
+def _table(pattern: Pattern, rows: list[_Row], names: Names) -> str:
     def cells(iris: tuple[str, ...]) -> Iterator[str]:
         for iri in iris:
             yield from (_identifier(iri, names), names.label(iri))

@@ -25,6 +25,9 @@ class Tally(NamedTuple):
         """Some rows, and no cases for -1."""
         return Tally(at(self.wins, places), at(self.trials, places))
 
+    def is_usual(self, *, least: int, share: float) -> Flags:
+        return (self.wins >= least) & (self.wins >= share * self.trials)
+
     @property
     def weight(self) -> Floats:
         """Log odds, from 0 for no cases. One win tells more than one loss, since wins are rare."""

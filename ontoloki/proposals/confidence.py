@@ -8,7 +8,7 @@ factors for that are estimates from a reading of GO and the Cell Ontology of 201
 import numpy as np
 
 from ontoloki.prediction.logistic import chance
-from ontoloki.proposals.arrays import Flags, Floats, Tally, at, find, joined, numbered
+from ontoloki.proposals.arrays import Flags, Floats, at, find, joined, numbered
 from ontoloki.proposals.drafts import Drafts
 from ontoloki.proposals.leads import Leads
 from ontoloki.proposals.mentions import TEXT, Wording
@@ -31,7 +31,7 @@ _NOT_NAMED = 0.5
 
 def is_accounted_for(drafts: Drafts) -> Flags:
     """Whether each word of the name is in the definition, or is one that editors leave out."""
-    return (drafts.rest == 0) | _is_usual(drafts.template, least=2, share=0.35)
+    return (drafts.rest == 0) | drafts.template.is_usual(least=2, share=0.35)
 
 
 def of_definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Floats:
@@ -64,12 +64,12 @@ def least_to_list(stock: Stock, leads: Leads, drafts: Drafts, confidences: Float
 
 def of_restrictions(stock: Stock, wording: Wording, leads: Leads) -> Floats:
     """Zero unless like classes have it, and the class has nothing in its place."""
-    is_worded = _is_usual(leads.worded, least=2, share=0.5)
+    is_worded = leads.worded.is_usual(least=2, share=0.5)
     is_mentioned = (leads.mention >= 0) & (
-        _is_usual(leads.framed, least=2, share=0.3) | _is_usual(leads.kindred, least=2, share=0.3)
+        leads.framed.is_usual(least=2, share=0.3) | leads.kindred.is_usual(least=2, share=0.3)
     )
     is_named = is_worded | (is_mentioned & (at(wording.mentions.place, leads.mention) != TEXT))
-    is_backed = is_named | is_mentioned | _is_usual(leads.siblings, least=3, share=0.6)
+    is_backed = is_named | is_mentioned | leads.siblings.is_usual(least=3, share=0.6)
     confidence = chance(leads.has) * _OMISSION * np.where(is_named, 1, _NOT_NAMED) * is_backed
 
     rows = np.flatnonzero(confidence > 0.1)
@@ -84,7 +84,3 @@ def of_restrictions(stock: Stock, wording: Wording, leads: Leads) -> Floats:
     is_open[rows] = True
     is_open[new[has_words | has_filler]] = False
     return confidence * is_open
-
-
-def _is_usual(tally: Tally, *, least: int, share: float) -> Flags:
-    return (tally.wins >= least) & (tally.wins >= share * tally.trials)

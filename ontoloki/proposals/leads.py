@@ -58,7 +58,7 @@ class Leads:
 
 
 class _Evidence:
-    """Tallies over all classes and their restrictions, and over defined ones and their differentiae."""
+    """Tallies over all classes' restrictions, and over the differentiae of defined ones."""
 
     def __init__(self, stock: Stock, wording: Wording, wanted: Flags) -> None:
         self._stock, self._wording = stock, wording
@@ -117,6 +117,8 @@ def find_leads(stock: Stock, wording: Wording, wanted: Flags, judge: Judge) -> L
         is_backed |= (found.wins > 0) & (found.wins >= LEAST_SHARE * found.trials)
     is_backed &= ~are_misfits(stock, keys, is_win[_ALL])
     mask, lacking = wording.overlap(owner, filler)
+    # A filler that is named after the class says nothing of what the class's name means.
+    mask *= mask != wording.whole[owner]
     for name, cue_mask in cue_masks.items():
         # The classes that share all of a name are its subclasses, and tell nothing of its meaning.
         is_word = (name[0] != "sibling") & (cue_mask != wording.whole[owner])

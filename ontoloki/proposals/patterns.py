@@ -14,6 +14,7 @@ from ontoloki.results.records import Pattern
 from ontoloki.text.words import unhumped
 
 _LEAST_CLASSES = 3
+_LEAST_UNNAMED = 10
 _VARIABLE = -1
 _GENUS = -1
 _Parts = tuple[tuple[int, int], ...]
@@ -68,7 +69,7 @@ def find_patterns(
     return tuple(
         _pattern(stock, names, label, parts, sorted(members))
         for (label, parts), members in ordered
-        if len(members) >= _LEAST_CLASSES or any(member.is_proposed for member in members)
+        if label or len(members) >= _LEAST_UNNAMED or any(member.is_proposed for member in members)
     )
 
 
