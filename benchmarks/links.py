@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks.common import data_folder, timed
 from ontoloki.api.load import read_statements
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.settings import Settings
 from ontoloki.base.vocabulary import LABEL, SUBCLASS_OF, TYPE
 from ontoloki.kb.build import build_knowledge_base
@@ -127,64 +128,81 @@ def moved(
 
 
 def planted(name: str) -> None:
+    """A small ontology is tried several times over, as 2% of its links are few."""
     statements = read(name)
     links = own_links(kb := built(statements))
     count = round(PLANTED * len(links))
+    seeds = range(1, 6 if count < 100 else 2)
+    doubts = sum(_random_parents(statements, kb, links, count, seed) for seed in seeds)
+    found, likely, right, stated, fixes, mended = np.array(doubts).tolist()
+    raised = 0
+    for seed in seeds:
+        changed, moves = moved(statements, kb, links, count, upwards=True, seed=seed)
+        missing = links_of(audit_links(built(changed), SETTINGS).suspects, "missing")
+        raised += len(moves.keys() & missing[:count])
+    total = count * len(seeds)
+    print(
+        f"{name}: {len(seeds)} x {count} links. Random parent: {found / total:.0%} among the first N;"
+        f" {likely:.0f} likely, {right / max(1, likely):.0%} planted, {stated / max(1, likely):.0%}"
+        f" stated; {mended:.0f} of {fixes:.0f} better parents true. Moved up: {raised / total:.0%}"
+    )
 
-    changed, moves = moved(statements, kb, links, count, upwards=False)
-    wrong = {(child, new): old for (child, old), new in moves.items()}
-    suspects = audit_links(broken := built(changed), SETTINGS).suspects
-    found = len(wrong.keys() & links_of(suspects, "doubtful")[:count])
+
+def _random_parents(
+    statements: Statements, kb: KnowledgeBase, links: list[Link], count: int, seed: int
+) -> np.ndarray:
+    changed, moves = moved(statements, kb, links, count, upwards=False, seed=seed)
+    wrong = {(child, new) for (child, _), new in moves.items()}
+    suspects = audit_links(built(changed), SETTINGS).suspects
+    found = len(wrong.intersection(links_of(suspects, "doubtful")[:count]))
     likely = [s for s in suspects if s.kind == "doubtful" and s.confidence >= LIKELY]
     right = [s for s in likely if (s.instance, s.class_) in wrong]
     fixes = [(s.instance, s.better_class) for s in right if s.better_class]
     numbers, ancestors = kb.taxonomy.numbers, kb.taxonomy.ancestors
     mended = sum(numbers[better] in row_of(ancestors, numbers[child]) for child, better in fixes)
-    print(
-        f"{name}: {count} random parents, {found / count:.0%} among the first {count} doubtful"
-        f" ({len(broken.unsatisfiable)} classes unsatisfiable); {len(likely)} likely, of which"
-        f" {len(right)} planted, stated {np.mean([s.confidence for s in likely] or 0):.0%};"
-        f" {mended} of {len(fixes)} better parents true"
+    stated = sum(s.confidence for s in likely)
+    return np.array([found, len(likely), len(right), stated, len(fixes), mended])
+
+
+def stripped(statements: Statements, terms: list[str], classes: tuple[str, ...]) -> Statements:
+    """With nothing said of these terms but their labels and their named parents."""
+    numbers, predicates = statements.numbers, statements.predicates
+    is_named = np.isin(statements.objects, [numbers[iri] for iri in classes])
+    kept = ~np.isin(statements.subjects, [numbers[iri] for iri in terms])
+    kept |= np.isin(predicates, [numbers[LABEL], numbers[TYPE]])
+    kept |= is_named & (predicates == numbers[SUBCLASS_OF])
+    # Rows keep their places, which say what was imported; the others now describe rdfs:label.
+    subjects = np.where(kept, statements.subjects, numbers[LABEL])
+    return replace(
+        statements, subjects=subjects, predicates=np.where(kept, predicates, numbers[LABEL])
     )
-    changed, moves = moved(statements, kb, links, count, upwards=True)
-    found = len(
-        moves.keys() & links_of(audit_links(built(changed), SETTINGS).suspects, "missing")[:count]
-    )
-    print(f"  {count} moved up, {found / count:.0%} among the first {count} missing")
 
 
 def arrivals(name: str) -> None:
-    """The fit of some leaves, half of them under a random parent, with and without their text."""
+    """How many leaves, under a random parent or their own, fit worse than 98% of real links."""
     statements = read(name)
     taxonomy = (kb := built(statements)).taxonomy
     is_leaf = np.diff(taxonomy.descendants.indptr) == 1
     links = [link for link in own_links(kb) if is_leaf[taxonomy.numbers[link[0]]]]
     links = [links[n] for n in np.random.default_rng(2).permutation(len(links))]
-    links = list(dict(links).items())[: max(200, len(links) // 25)]
-    changed, moves = moved(statements, kb, links, len(links) // 2, upwards=False)
-    is_new = np.isin(changed.subjects, [changed.numbers[child] for child, _ in links])
-    kept = np.isin(changed.predicates, [changed.numbers[p] for p in (LABEL, TYPE, SUBCLASS_OF)])
-    named = np.isin(changed.objects, [changed.numbers[iri] for iri in taxonomy.iris])
-    kept &= named | (changed.predicates != changed.numbers[SUBCLASS_OF])
-    muted = np.where(is_new & ~kept, changed.numbers[LABEL], changed.predicates)
-    blank = np.where(is_new & ~kept, changed.numbers[LABEL], changed.subjects)
-    for title, version in (
-        ("whole", changed),
-        ("label only", replace(changed, subjects=blank, predicates=muted)),
-    ):
+    links = list(dict(links).items())[:600]
+    changed, moves = moved(statements, kb, links, 100, upwards=False)
+    bare = stripped(changed, [child for child, _ in links], taxonomy.iris)
+    for title, version in (("as they are", changed), ("label only", bare)):
         new = built(version)
         iris = new.taxonomy.iris
         cells = ((iris[c], iris[p]) for c, p in zip(*pairs_of(new.asserted), strict=True))
         fit = dict(zip(cells, audit_links(new, SETTINGS).fit.tolist(), strict=True))
-        wrong = np.array([fit.get((child, parent), 1000) for (child, _), parent in moves.items()])
+        wrong = np.array([fit.pop((child, parent), 1000) for (child, _), parent in moves.items()])
         real = np.array([fit.get(link, 1000) for link in links if link not in moves])
-        shares = (
-            f"fit < {at}: {np.mean(wrong < at):.0%} / {np.mean(real < at):.1%}"
-            for at in (20, 30, 40)
+        bar = np.quantile([value for value in fit.values() if value >= 0], 0.02)
+        print(
+            f"{name}, {title}: {np.mean(wrong < bar):.0%} of {len(wrong)} wrong links,"
+            f" {np.mean(real < bar):.1%} of {len(real)} real ones"
         )
-        print(f"{name}, {title}, {len(wrong)} wrong / {len(real)} real:", "; ".join(shares))
 
 
+@seldom_collecting()
 def untouched(name: str) -> None:
     kb = built(read(name))
     audit, seconds = timed(lambda: audit_links(kb, SETTINGS))

@@ -53,6 +53,8 @@ class Analogies(NamedTuple):
     """Matches with the same words around the swap or the mention."""
     is_label: Flags
     """Whether the text holds the parent's label: it is mentioned, or is what a cut leaves."""
+    is_at_home: Flags
+    """Whether another match with the same core, after the same word, is linked."""
 
 
 def find_analogies(terms: Terms) -> dict[Source, Analogies]:
@@ -139,7 +141,9 @@ def _of_swaps(terms: Terms) -> Analogies:
     is_fair = is_cut | (tallies[0].linked > 0)
     log_odds = np.full(len(is_fair), -np.inf)
     log_odds[is_fair] = log_odds_linked([sign[is_fair] for sign in signs], is_linked[is_fair])
-    return Analogies(names, matches, log_odds, tallies[0], tallies[1], is_cut)
+    return Analogies(
+        names, matches, log_odds, tallies[0], tallies[1], is_cut, tallies[3].linked > 0
+    )
 
 
 def _families(swap: Hashes, family: NDArray, is_linked: Flags) -> NDArray:
@@ -178,7 +182,9 @@ def _of_mentions(terms: Terms, texts: Phrases) -> Analogies:
     is_label = name == terms.names.hashes[parents]
     signs = [*_signs(tallies, worst), is_label, is_first, is_last, np.log(ends - starts)]
     log_odds = log_odds_linked(signs, is_linked)
-    return Analogies(texts, matches, log_odds, tallies[0], tallies[1], is_label)
+    return Analogies(
+        texts, matches, log_odds, tallies[0], tallies[1], is_label, tallies[4].linked > 0
+    )
 
 
 def _signs(tallies: list[Tally], worst_word: Floats) -> list[Floats]:

@@ -90,7 +90,8 @@ def _doubtful(
 def _missing(
     terms: Terms, analogies: dict[Source, Analogies], doubts: Doubts, gaps: Gaps
 ) -> Iterator[Suspect]:
-    iris, stated = terms.kb.taxonomy.iris, terms.kb.taxonomy.stated
+    taxonomy = terms.kb.taxonomy
+    iris, stated = taxonomy.iris, taxonomy.stated * taxonomy.is_a
     is_move = (doubts.confidence >= LIKELY) & (doubts.better >= 0)
     mended, _ = implications(terms, gaps[:2], (doubts.children[is_move], doubts.better[is_move]))
     gaps = gaps.where(np.setdiff1d(np.arange(len(gaps.children)), mended))

@@ -1,20 +1,19 @@
 """Which gaps are missing links, and how surely."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ontoloki.expressions.model import Named
-from ontoloki.kb.relations import components, gather, relation
+from ontoloki.kb.relations import components, relation
 from ontoloki.kb.vetting import Vetting
 from ontoloki.reasoning.axioms import Axiom
 from ontoloki.suspects.links.analogies import Analogies, Source
+from ontoloki.suspects.links.circumstances import circumstances
 from ontoloki.suspects.links.gaps import Gaps, implications, unlinked_pairs
-from ontoloki.suspects.links.terms import Cells, Flags, Floats, Terms
+from ontoloki.suspects.links.terms import Flags, Terms
 
 _LEAST_LISTED = 0.25
-_EVEN = 3.05
+_EVEN = 3.0
 """Where the log odds that such a pair is linked are this, its link is as likely missing as not."""
-_LARGE_BRANCH = 30
 _SLOPE = 0.6
 _SETTLED = 5.0
 """Past these log odds, wording has said nearly all that it can, and the rest decides the order."""
@@ -28,68 +27,13 @@ def find_missing(terms: Terms, analogies: dict[Source, Analogies], is_examined: 
     gaps = gaps.where(~is_empty[gaps.children] & ~is_empty[gaps.parents])
     is_derived, is_unmet = _compare_fillers(terms, gaps)
     log_odds = gaps.log_odds - 0.7 * (gaps.log_odds - _SETTLED).clip(0)
-    log_odds += _circumstances(terms, analogies, gaps) - 1.5 * is_unmet
+    log_odds += circumstances(terms, analogies, gaps) - 1.5 * is_unmet
     gaps = gaps._replace(log_odds=(_SLOPE * (log_odds - _EVEN)).round(3))
     gaps = gaps.where(~is_derived & (gaps.confidence >= _LEAST_LISTED))
     gaps = gaps.where((-gaps.log_odds).argsort(kind="stable"))
     gaps = gaps.where(~_closes_cycle(terms, gaps))
     gaps = gaps.where(~_follows_from_another(terms, gaps))
     return gaps.where(_is_harmless_and_new(terms, gaps))
-
-
-def _circumstances(terms: Terms, analogies: dict[Source, Analogies], gaps: Gaps) -> Floats:
-    """In log odds, what tells a missing link from a sound exception to its pattern.
-
-    A hierarchy cannot teach this, as it shows neither.
-    """
-    children, parents = gaps[:2]
-    is_a, has = terms.kb.taxonomy.is_a, gaps.matches >= 0
-
-    def count(pairs: NDArray, flags: Flags) -> NDArray:
-        return np.bincount(pairs, flags, len(children))
-
-    pairs, present = gather(is_a, children)
-    is_more_specific = count(pairs, terms.is_under(parents[pairs], present)) > 0
-    pairs, above = gather(terms.ancestors, parents)
-    new_ancestors = count(pairs, ~terms.is_under(children[pairs], above))
-
-    swaps, named = analogies[Source.SWAP], analogies[Source.NAME]
-    precedents = np.append(swaps.by_core.linked, 0)[gaps.matches[:, Source.SWAP]]
-    is_label = np.append(named.is_label, False)[gaps.matches[:, Source.NAME]]
-    is_cut = np.append(swaps.is_label, False)[gaps.matches[:, Source.SWAP]]
-    is_said = is_label | is_cut | has[:, Source.DEFINITION]
-    by_swap = has[:, Source.SWAP] & ~is_said
-    return (
-        is_more_specific * (0.5 + 0.5 * gaps.log_odds).clip(1, 2.5)
-        + 0.5 * (new_ancestors == 1)
-        + 1.0 * terms.share_named(children, parents)
-        - 0.5 * np.log(terms.sizes[children]).clip(max=3)
-        - 1.5 * _joins_strangers(terms, children, parents)
-        - 2.5 * (~is_said & ~by_swap)
-        - 1.5 * (is_cut & (precedents == 0) & ~is_label & ~has[:, Source.DEFINITION])
-        - by_swap * (0.3 + 0.5 * np.log(new_ancestors) + 3.0 / precedents.clip(1) ** 2)
-    )
-
-
-def _joins_strangers(terms: Terms, children: NDArray, parents: NDArray) -> Flags:
-    """Whether a link would put a term in two large branches that have no term in common.
-
-    Words that are alike across such a divide are often used in two senses.
-    """
-    size, taxonomy = len(terms), terms.kb.taxonomy
-
-    def largest_apart(ones: NDArray, others: NDArray) -> NDArray:
-        pairs, above = gather(terms.ancestors, ones)
-        apart = ~terms.is_under(others[pairs], above)
-        largest = np.zeros(len(ones), dtype=np.int64)
-        np.maximum.at(largest, pairs[apart], (terms.sizes[above] * size + above)[apart])
-        return largest % size
-
-    own, new = largest_apart(children, parents), largest_apart(parents, children)
-    tops, places = np.unique(np.stack((own, new)), return_inverse=True)
-    within = terms.ancestors[np.flatnonzero(np.diff(taxonomy.is_a.indptr) > 1)][:, tops]
-    meet = Cells(within.T.tocsr() @ within)(*places.reshape(2, -1))
-    return ~meet & (np.minimum(terms.sizes[own], terms.sizes[new]) >= _LARGE_BRANCH)
 
 
 def _compare_fillers(terms: Terms, gaps: Gaps) -> tuple[Flags, Flags]:

@@ -149,6 +149,15 @@ class Terms:
         return rarities(self.name_words)
 
 
+def least_large(pairs: NDArray, tops: NDArray, sizes: NDArray, large: int, count: int) -> NDArray:
+    """Of each pair's branches, the top of the smallest that is large, or else of the largest.
+
+    The pairs are in order and each has a branch. No size or top exceeds `count`.
+    """
+    ranks = np.where(sizes >= large, sizes, 2 * count - sizes) * count + tops
+    return np.minimum.reduceat(ranks, np.flatnonzero(np.diff(pairs, prepend=-1))) % count
+
+
 def read_terms(kb: KnowledgeBase) -> Terms:
     iris = kb.taxonomy.iris
     names = [name if " " in name else unhumped(name) for name in names_of(kb, iris)]

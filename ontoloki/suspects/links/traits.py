@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from ontoloki.kb.relations import Numbers, gather, pairs_of, relation, spans
-from ontoloki.suspects.links.terms import Cells, Terms
+from ontoloki.suspects.links.terms import Cells, Terms, least_large
 from ontoloki.text.vectors import bags
 
 _WIDER_BRANCHES = (15, 100, 700)
@@ -138,8 +138,5 @@ def _branches(terms: Terms, children: NDArray, parents: NDArray) -> Iterator[NDA
     yield parents
     own = terms.sizes[children] * terms.is_under(children, parents)
     pairs, above = gather(terms.ancestors, parents)
-    sizes, count = terms.sizes[above] - own[pairs], len(terms)
-    firsts = pairs.searchsorted(np.arange(len(parents)))
-    for least in _WIDER_BRANCHES:
-        ranks = np.where(sizes >= least, sizes, 2 * count - sizes) * count + above
-        yield np.minimum.reduceat(ranks, firsts) % count
+    for large in _WIDER_BRANCHES:
+        yield least_large(pairs, above, terms.sizes[above] - own[pairs], large, len(terms))

@@ -37,7 +37,7 @@ def is_sound(terms: Terms, source: Source, found: Analogies, row: int) -> bool:
     if before.endswith("/") or after.startswith("/"):
         return False
     if source is Source.SWAP:
-        if found.is_label[row] and before.endswith("-") and not after.startswith("-"):
+        if found.is_label[row] and before.endswith(("-", ",")) and not after.startswith("-"):
             return False
         if _mostly(found.by_core, row) and found.by_core.linked[row] > 2:
             return True
