@@ -14,7 +14,7 @@ from msgspec.structs import astuple
 from ontoloki.base.memo import Positions
 from ontoloki.base.vocabulary import OBO
 from ontoloki.exports.selection import Selection
-from ontoloki.expressions.manchester import ManchesterWriter, manchester
+from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import (
     NO_INSTANCE,
     Expression,
@@ -25,7 +25,7 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.gate.findings import Finding
 from ontoloki.report.edits import Edits
-from ontoloki.report.pasting import PastedNames
+from ontoloki.report.pasting import Paster
 from ontoloki.report.remarks import remarks_of
 from ontoloki.report.wording import Claim, meaning_of, phrases, sort_of
 from ontoloki.report.words import plain_words
@@ -55,7 +55,7 @@ class Payload:
         self._conditions: Positions[Expression] = Positions()
         self._texts: Positions[str] = Positions()
         self._vetted = Selection(results)
-        self._pasted, self._edits = ManchesterWriter(PastedNames(results)), Edits(results)
+        self._paster, self._edits = Paster(results), Edits(results)
 
     def _chosen(self, claims: Sequence[Claim]) -> list[Claim]:
         room = min(MOST_LIKELY, sum(claim.confidence >= LIKELY for claim in claims)) + MOST_LEADS
@@ -132,7 +132,7 @@ class Payload:
                 if c.tree != NO_INSTANCE
             ],
             clauses_left_out=result.clauses_left_out + len(result.clauses) - len(clauses) or None,
-            axioms=[self._pieces(axiom.text(self._pasted)) for axiom in axioms],
+            axioms=[self._pieces(self._paster.axiom(a.left, a.keyword, a.right)) for a in axioms],
             exceptions=fitted and (fitted.members_missed, fitted.others_matched),
             missed=[self._terms[instances[at]] for at in result.missed],
             extra=[self._terms[instances[at]] for at in result.extra],
@@ -177,12 +177,12 @@ class Payload:
         )
 
     def _proposal(self, proposal: Proposal) -> dict[str, object]:
-        names, pasted = self._results.names, self._pasted.text
+        names = self._results.names
         axiom = key_of(proposal, names)[-1]
         return _given(
             text=proposal.text or manchester(proposal.tree, names),
             axiom=axiom,
-            copy=f"{pasted(Named(proposal.class_))} {axiom.split()[0]} {pasted(proposal.tree)}",
+            copy=self._paster.axiom(Named(proposal.class_), axiom.split()[0], proposal.tree),
             mentions=[self._terms[p.iri] for p in walk(proposal.tree) if isinstance(p, Named)],
             entails=[(self._terms[a], self._terms[b]) for a, b in proposal.entails],
         )
