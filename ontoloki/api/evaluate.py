@@ -1,7 +1,7 @@
 """`ontoloki.evaluate`: score every class, and write what a curator needs to see."""
 
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from msgspec.structs import asdict, replace
 
@@ -63,7 +63,8 @@ def evaluate(
         out: A folder for results.json, report.html and the tables. Without it nothing is written.
         classes, root, base_iris: Score only these classes, those below one, or those whose IRI
             starts so. A name is an IRI, a CURIE, a label or a local name.
-        learner: The first gives the score and the rule. Any others are compared on the same folds.
+        learner: The first gives the score and the rule. Others are compared on the same folds,
+            by name or as scikit-learn classifiers, which give no rule.
         negatives: Whom to train against: the nearest non-members, random ones, or all.
         distance: What nearest means: Jaccard over features, or a measure of `similarity`.
         min_members: Smaller classes are not scored.
@@ -90,7 +91,9 @@ def evaluate(
         >>> results["phosphatidate phosphatase activity"].clauses[0].text
         "hasDomain value 'PAP2 superfamily'"
     """
-    settings = Settings.from_options(**options)
+    names, estimators = _names_and_estimators(options.get("learner"))
+    settings = Settings.from_options(**{**options, "learner": names})
+    classifiers = _classifiers([*settings.classifiers, *estimators])
     threads = job_count(jobs)
     if out is not None:
         check_folder(out, *_FILES, MODEL_NAME, *["evidence.tsv"] * bool(evidence))
@@ -105,6 +108,7 @@ def evaluate(
     found = evaluate_kb(
         kb,
         settings,
+        classifiers=classifiers,
         jobs=threads,
         scheduler=scheduler,
         evidence=pairs,
@@ -135,3 +139,20 @@ def evaluate(
         write_files({Path(out, name): content for name, content in contents.items()})
         remove_leftovers(out, {n: start for n, start in _OPTIONAL.items() if n not in contents})
     return results
+
+
+def _names_and_estimators(learner: Any) -> tuple[Any, list[Any]]:
+    if learner in (None, [], ()):
+        return learner, []
+    given = learner if isinstance(learner, list | tuple) else [learner]
+    names = [each for each in given if isinstance(each, str)]
+    return names or None, [each for each in given if not isinstance(each, str)]
+
+
+def _classifiers(learners: list[Any]) -> dict[str, Any]:
+    if not learners:
+        return {}
+    # Importing scikit-learn takes longer than most evaluations.
+    from ontoloki.learners.classifiers import classifiers_by_name
+
+    return classifiers_by_name(learners)

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from ontoloki.api.load import load_with
 from ontoloki.base.cores import job_count
-from ontoloki.base.errors import NothingToScoreError
+from ontoloki.base.errors import NothingToScoreError, SettingsError
 from ontoloki.base.files import StrPath, check_folder, spares_inputs, write_files
 from ontoloki.base.settings import Settings
 from ontoloki.read.sources import Source
@@ -41,6 +41,8 @@ def study(
     `negatives` is tried. With `out`, that folder gets `study.tsv` and `study.html`.
     """
     settings = Settings.from_options(**options)
+    if settings.classifiers:
+        raise SettingsError(f"a study measures rules, and {settings.classifiers[0]} gives none")
     levels = parse_levels(vary or {})
     if "scrambled" not in levels:
         shares = _SHARES_OF_REAL_DATA if sources else _SHARES_OF_CONTROLS

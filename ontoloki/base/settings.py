@@ -1,7 +1,7 @@
 """Every choice that can change a result. Results record them, and `check` compares them."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self, TypedDict, get_args
+from typing import Annotated, Any, Literal, Protocol, Self, TypedDict, cast, get_args
 
 import msgspec
 
@@ -10,8 +10,12 @@ from ontoloki.base.errors import SettingsError
 InstanceMode = Literal["auto", "individuals", "subclasses"]
 Sampler = Literal["nearest", "random", "all"]
 LearnerName = Literal["rules", "tree", "oner", "majority", "sparse"]
+ClassifierName = Literal["logistic", "forest"]
+"""From scikit-learn. They give no rule, and so are only compared."""
+AnyLearner = LearnerName | ClassifierName
 FeatureKind = Literal["value", "existential", "type", "inverse", "count", "range", "negation"]
 FEATURE_KINDS: tuple[FeatureKind, ...] = get_args(FeatureKind)
+_CLASSIFIERS = get_args(ClassifierName)
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -64,7 +68,7 @@ class Settings(LoadSettings, frozen=True, kw_only=True):
     classes: tuple[str, ...] = ()
     root: str | None = None
     base_iris: tuple[str, ...] = ()
-    learner: Annotated[tuple[LearnerName, ...], msgspec.Meta(min_length=1)] = ("rules",)
+    learner: Annotated[tuple[AnyLearner, ...], msgspec.Meta(min_length=1)] = ("rules",)
     """The first gives the score and the rule; the others are compared with it."""
     negatives: Sampler = "nearest"
     distance: str = "jaccard"
@@ -86,10 +90,31 @@ class Settings(LoadSettings, frozen=True, kw_only=True):
     slim: str | None = None
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
 
+    @classmethod
+    def from_options(cls, **options: Any) -> Self:
+        """The score is always that of a rule, so the learners that give one come first."""
+        settings = super().from_options(**options)
+        ordered = (*(settings.rule_learners or ("rules",)), *settings.classifiers)
+        return msgspec.structs.replace(settings, learner=ordered)
+
+    @property
+    def rule_learners(self) -> tuple[LearnerName, ...]:
+        return tuple(cast(LearnerName, n) for n in self.learner if n not in _CLASSIFIERS)
+
+    @property
+    def classifiers(self) -> tuple[str, ...]:
+        return tuple(name for name in self.learner if name in _CLASSIFIERS)
+
 
 # The same settings as the Python verbs take them. A test holds each to its group's fields.
 
 OneOrMore = str | Sequence[str]
+
+
+class Classifier(Protocol):
+    """Any scikit-learn classifier."""
+
+    def fit(self, X: Any, y: Any) -> Any: ...
 
 
 class LoadKeywords(TypedDict, total=False):
@@ -119,7 +144,7 @@ class ScoreKeywords(TableKeywords, total=False):
     classes: OneOrMore
     root: str | None
     base_iris: OneOrMore
-    learner: LearnerName | Sequence[LearnerName]
+    learner: AnyLearner | Classifier | Sequence[AnyLearner | Classifier]
     negatives: Sampler
     distance: str
     min_members: int

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from ontoloki.base.settings import FEATURE_KINDS, LearnerName, Sampler, Settings
+from ontoloki.base.settings import FEATURE_KINDS, ClassifierName, LearnerName, Sampler, Settings
 from ontoloki.cli.options import PATH, ChoiceList, given, loading_options
 
 _DEFAULTS = Settings()
@@ -28,8 +28,8 @@ def _setting(flag: str, text: str, **details: Any) -> Any:
 )
 @_setting(
     "--learner",
-    "Name several to compare them; the first gives the score.",
-    type=ChoiceList(get_args(LearnerName)),
+    "Name several to compare them; the first gives the score. logistic and forest give no rule.",
+    type=ChoiceList((*get_args(LearnerName), *get_args(ClassifierName))),
     multiple=True,
 )
 @_setting("--negatives", "Whom to train against.", type=click.Choice(get_args(Sampler), False))

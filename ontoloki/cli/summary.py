@@ -49,10 +49,12 @@ def _score(results: Results) -> Iterator[str]:
 
 
 def _learners(results: Results) -> Iterator[str]:
-    if results.scored and results.scored[0].comparison:
-        yield f"{'Learner':<10}{'Score':>7}{'F1':>7}{'Correct':>9}{'Conditions':>12}"
-    for name, (score, f1, accuracy, conditions) in learner_means(results):
-        yield f"{name:<10}{score:>7.3f}{f1:>7.3f}{accuracy:>9.1%}{conditions:>12.1f}"
+    means = learner_means(results)
+    width = max([10, *(len(name) for name, _, _ in means)])
+    if means:
+        yield f"{'Learner':<{width}}{'Score':>7}{'F1':>7}{'Correct':>9}{'Conditions':>12}"
+    for name, (score, f1, accuracy), conditions in means:
+        yield f"{name:<{width}}{score:>7.3f}{f1:>7.3f}{accuracy:>9.1%}{conditions:>12}"
 
 
 def _classes(results: Results) -> Iterator[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontoloki.base.notices import Notice
+from ontoloki.base.outline import shortened
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import EVERYTHING, Named, all_of, any_of
 from ontoloki.kb.model import KnowledgeBase
@@ -51,10 +52,14 @@ def _cut(result: ClassResult, limit: int, writer: ManchesterWriter) -> ClassResu
     if len(result.clauses) <= limit:
         return result
     tree = any_of(clause.tree for clause in result.clauses[:limit])
+    rule = writer.text(all_of([Named(result.context) if result.context else EVERYTHING, tree]))
     return replace(
         result,
-        rule=writer.text(all_of([Named(result.context) if result.context else EVERYTHING, tree])),
+        rule=rule,
         tree=tree,
         clauses=result.clauses[:limit],
+        comparison=tuple(
+            replace(each, rule=shortened(each.rule, len(rule))) for each in result.comparison
+        ),
         clauses_left_out=len(result.clauses) - limit,
     )

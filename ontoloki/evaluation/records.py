@@ -123,15 +123,21 @@ def compared(learners: Sequence[str], trials: Sequence[Trial]) -> tuple[LearnerS
     if len(trials) == 1:
         return ()
     return tuple(
-        LearnerScore(
-            learner=name,
-            score=figure(trial.score),
-            f1=figure(statistics.f1(trial.held_out)),
-            accuracy=figure(statistics.accuracy(trial.held_out)),
-            conditions=count_conditions(trial.rule.tree),
-            rule=trial.rule.text,
-        )
+        learner_score(name, trial.held_out, trial.rule.tree, trial.rule.text)
         for name, trial in zip(learners, trials, strict=True)
+    )
+
+
+def learner_score(
+    name: str, held_out: Confusion, tree: Expression | None = None, rule: str = ""
+) -> LearnerScore:
+    return LearnerScore(
+        learner=name,
+        score=figure(statistics.kappa(held_out)),
+        f1=figure(statistics.f1(held_out)),
+        accuracy=figure(statistics.accuracy(held_out)),
+        conditions=None if tree is None else count_conditions(tree),
+        rule=rule,
     )
 
 

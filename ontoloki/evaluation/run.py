@@ -1,10 +1,10 @@
 """Score every class in scope, then draw the conclusions that need all the scores."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from ontoloki.evaluation.reasoned import with_reasoning
 from ontoloki.evaluation.records import ScoredClass, Unscored
 from ontoloki.evaluation.roles import role_fields
 from ontoloki.evaluation.scorer import ClassScorer, judge
+from ontoloki.evaluation.with_classifiers import ComparingScorer
 from ontoloki.evaluation.workers import Progress, score_all
 from ontoloki.expressions.model import mentioned_iris
 from ontoloki.features.table import FeatureTable
@@ -47,6 +48,7 @@ def evaluate_kb(
     kb: KnowledgeBase,
     settings: Settings,
     *,
+    classifiers: Mapping[str, Any] = {},
     jobs: int = 1,
     scheduler: str | None = None,
     evidence: Evidence | None = None,
@@ -61,7 +63,9 @@ def evaluate_kb(
         for target in targets
         if sizes[target] < settings.min_members
     }
-    scorer = ClassScorer(kb, settings)
+    scorer = (
+        ComparingScorer(kb, settings, classifiers) if classifiers else ClassScorer(kb, settings)
+    )
     candidates = [target for target in targets if target not in results]
     outcomes = score_all(scorer, candidates, jobs, scheduler, progress)
     results |= {each.target: each.result(kb) for each in outcomes if isinstance(each, Unscored)}

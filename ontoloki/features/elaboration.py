@@ -25,7 +25,7 @@ class Elaboration(IntEnum):
 RELUCTANCE = {
     Elaboration.SECOND_HOP: 0.0,
     Elaboration.HOP_BACK: 12.0,
-    Elaboration.AMOUNT_KNOWN: 12.0,
+    Elaboration.AMOUNT_KNOWN: 18.0,
 }
 """Nats, on top of luck. Such conditions often hold beyond chance, and still mean nothing."""
 

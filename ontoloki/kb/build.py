@@ -1,7 +1,7 @@
 """Statements to a knowledge base: the order in which the steps run."""
 
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -108,9 +108,10 @@ def _interpret(
         notices.say(_why_subclasses(individuals.nodes.instance_count))
     notices.count("skipped", len(rows.term), "annotations, as the instances are the subclasses")
     restrictions = read_restrictions(graph, hierarchy, axioms, properties)
+    in_rules = chain(taxonomy.iris, restrictions.mentioned())
     return replace(
         kb,
-        names=final_names(kb.names, taxonomy, {}, chain(taxonomy.iris, restrictions.mentioned())),
+        names=final_names(kb.names, taxonomy, {}, in_rules, taxonomy.iris, ()),
         denied=disjoint_classes(graph, reader, hierarchy),
         restrictions=restrictions,
         borrowed=borrowed_classes(graph, list(taxonomy.numbers)),
@@ -145,9 +146,13 @@ def _with_facts(
     links = build_links(graph, individuals.facts, nodes, kb.properties, notices)
     attributes = build_attributes(graph, individuals.facts, nodes, kb.properties, notices)
     in_rules = chain(kb.taxonomy.iris, links, attributes, nodes.linked(links.values()))
+    # Only a class with instances, or a property with facts, can be mistaken for its namesake.
+    in_use = (individuals.types.sum(axis=0) + individuals.asserted.sum(axis=0)) > 0
+    classes = compress(kb.taxonomy.iris, in_use @ kb.taxonomy.ancestors)
+    stated = individuals.facts
     return replace(
         kb,
-        names=final_names(kb.names, kb.taxonomy, nodes.renamed, in_rules),
+        names=final_names(kb.names, kb.taxonomy, nodes.renamed, in_rules, classes, stated),
         mode="individuals",
         nodes=nodes.iris,
         instance_count=nodes.instance_count,

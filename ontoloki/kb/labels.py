@@ -58,7 +58,8 @@ def final_names(
     taxonomy: Taxonomy,
     renamed: Mapping[str, str],
     in_rules: Iterable[str],
-    properties: Iterable[str] = (),
+    classes: Iterable[str],
+    properties: Iterable[str],
 ) -> Names:
     """Names under which merged things keep a label, and no two things in a rule read alike."""
     labels = dict(names.labels)
@@ -68,7 +69,7 @@ def final_names(
         if label := labels.get(old) or parsed_blanks.get(old):
             labels.setdefault(new, label)
 
-    final = Names(labels, names.prefixes, classes=set(taxonomy.iris), properties=set(properties))
+    final = Names(labels, names.prefixes, classes=set(classes), properties=set(properties))
     first: dict[str, str] = {}
     namesakes: set[str] = set()
     for iri in in_rules:

@@ -32,9 +32,9 @@ def classifiers_by_name(learners: Sequence[Any]) -> dict[str, Any]:
             hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)
         ):
             raise SettingsError(f"bad learner {learner!r}: give a name, or a classifier object")
-        stem = name = learner if isinstance(learner, str) else type(learner).__name__
+        name = learner if isinstance(learner, str) else type(learner).__name__
         if name in named:
-            name = f"{stem}_{len(named) + 1}"
+            name = f"{name}_{len(named) + 1}"
         seeds = [key for key, value in estimator.get_params().items() if value is None]
         seeds = [key for key in seeds if key.endswith("random_state")]
         named[name] = clone(estimator).set_params(**dict.fromkeys(seeds, 0))
@@ -51,8 +51,17 @@ def _built_in(name: str) -> Any:
     return RandomForestClassifier(n_estimators=50, min_samples_leaf=2, max_features=0.2)
 
 
-def held_out_predictions(estimator: Any, problem: Problem, samples: Samples) -> NDArray[np.bool_]:
-    """For each row, whether the classifier that was trained without its fold calls it a member."""
+def held_out_predictions(
+    estimator: Any,
+    problem: Problem,
+    folds: NDArray[np.int8],
+    trained_on: NDArray[np.int32] | slice,
+    samples: Samples,
+) -> NDArray[np.bool_]:
+    """For each row, whether the classifier that was trained without its fold calls it a member.
+
+    The samples number their rows among `trained_on`.
+    """
     matrix, predicted = problem.matrix, np.zeros(len(problem.is_member), dtype=bool)
     entries = (np.ones(len(matrix.row_columns)), matrix.row_columns, matrix.row_starts)
     flags = csr_array(entries, shape=(matrix.row_count, matrix.flag_count))
@@ -61,13 +70,15 @@ def held_out_predictions(estimator: Any, problem: Problem, samples: Samples) -> 
     is_mirror = np.isclose(measures[1:], -measures[:-1], 0, 0, equal_nan=True).all(axis=1)
     measures = np.delete(measures, np.flatnonzero(is_mirror) + 1, axis=0)
 
-    for fold, sample in enumerate(samples.unpacked()[:-1]):
+    numbers = np.arange(matrix.row_count, dtype=np.int32)[trained_on]
+    for fold, drawn in enumerate(samples.unpacked()[:-1]):
+        sample = drawn._replace(rows=numbers[drawn.rows])
         table = hstack([flags, _standardised(measures, sample.rows)], format="csr")
         holders = np.bincount(table[sample.rows].indices, minlength=table.shape[1])
         columns = np.flatnonzero(holders >= problem.min_support)
         if not get_tags(estimator).input_tags.sparse:
             columns = columns[np.argsort(-holders[columns], kind="stable")[:MOST_DENSE_COLUMNS]]
-        rows = np.flatnonzero(samples.folds == fold)
+        rows = np.flatnonzero(folds == fold)
         if len(columns) and len(rows) and 0 < sample.members < len(sample.rows):
             try:
                 predicted[rows] = _fit_and_predict(estimator, table[:, columns], sample, rows)

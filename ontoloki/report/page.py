@@ -75,11 +75,17 @@ def _headline(results: Results) -> str:
     return f"{headline}, and {partly:,} partly so" if fully and partly else headline
 
 
-def learner_means(results: Results) -> list[tuple[str, list[float]]]:
-    """If several were compared: each learner, with its score, F1, accuracy and conditions."""
-    fields = ("score", "f1", "accuracy", "conditions")
+def learner_means(results: Results) -> list[tuple[str, list[float], str]]:
+    """If several were compared: each learner, its score, F1 and accuracy, and its conditions."""
+    fields = ("score", "f1", "accuracy")
     return [
-        (tries[0].learner, [fmean(getattr(one, field) for one in tries) for field in fields])
+        (
+            tries[0].learner,
+            [fmean(getattr(one, field) for one in tries) for field in fields],
+            "no rule"
+            if tries[0].conditions is None
+            else f"{fmean(one.conditions or 0 for one in tries):.1f}",
+        )
         for tries in zip(*(result.comparison for result in results.scored), strict=True)
     ]
 

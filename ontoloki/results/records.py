@@ -92,7 +92,8 @@ class LearnerScore(_Record, frozen=True, kw_only=True):
     score: float
     f1: float
     accuracy: float
-    conditions: int
+    conditions: int | None
+    """None for a classifier, whose `rule` is empty."""
     rule: str
 
 
