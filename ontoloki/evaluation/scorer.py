@@ -1,6 +1,5 @@
 """The way of one class through a run: `ClassScorer.score`, and then its verdict in `judge`."""
 
-import math
 import threading
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -14,7 +13,7 @@ from ontoloki.base.settings import Settings
 from ontoloki.evaluation.records import ClassOutcome, ScoredClass, Unscored, compared, figure
 from ontoloki.expressions.manchester import manchester
 from ontoloki.features.branches import LEAST_BRANCHES
-from ontoloki.features.subclasses import subclass_features
+from ontoloki.features.subclasses import least_support, subclass_features
 from ontoloki.features.table import flatten
 from ontoloki.features.view import FeatureSource, TargetView
 from ontoloki.kb.model import KnowledgeBase
@@ -31,7 +30,6 @@ from ontoloki.scoring.statistics import q_values
 from ontoloki.scoring.trial import Task, Trial, trial_of
 from ontoloki.scoring.verdicts import FALSE_DISCOVERY_RATE, one_property_caveats, verdict_of
 
-MOST_CLAUSES_IN_DEFINITION = 10
 ROWS_AT_ONCE = 200_000
 
 
@@ -154,10 +152,8 @@ class ClassScorer:
         """The members that a clause must rest on."""
         if self._kb.mode == "individuals":
             return self._settings.min_support
-        # The rule is a proposed definition, which a clause for a few exceptions spoils.
         heads = is_member[view.dependence.exemplars] if view.dependence else is_member
-        members = np.count_nonzero(heads)
-        return max(self._settings.min_support, math.ceil(members / MOST_CLAUSES_IN_DEFINITION))
+        return least_support(int(np.count_nonzero(heads)), self._settings.min_support)
 
     def _similarity_for(self, target: int, rows: NDArray[np.int32]) -> Similarity | None:
         if (blind := self._similarity) is None:

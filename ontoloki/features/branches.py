@@ -27,25 +27,46 @@ _Places = NDArray[np.intp]
 class Branches(NamedTuple):
     heads: _Places
     """For each member, the head of its branch."""
-    holders: _Places
+    staters: _Places
     columns: NDArray[np.int64]
-    """With `holders`, the restrictions that members have from within their branch. May repeat."""
+    """With `staters`, which are in order: the restrictions that each member brings in itself."""
+    lower: _Places
+    upper: _Places
+    """With `lower`: each member, and itself or a member above it in its branch."""
+
+    def support(self) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
+        """The columns in use; the heads that have each; and the members, once for each source."""
+        columns = distinct(self.columns)
+        places = columns.searchsorted(self.columns)
+        is_head = self.heads[self.staters] == self.staters
+        reach = np.bincount(self.upper, minlength=len(self.heads))[self.staters]
+        return columns, np.bincount(places, is_head), np.bincount(places, reach)
+
+    def holders(self, wanted: NDArray[np.int64]) -> tuple[_Places, NDArray[np.intp]]:
+        """Members, each with the place in `wanted` of a column that it has from its branch."""
+        kept = among(self.columns, wanted) if len(wanted) else self.columns < 0
+        counts = np.bincount(self.staters[kept], minlength=len(self.heads))
+        cells = spans((counts.cumsum() - counts)[self.upper], counts[self.upper])
+        return self.lower.repeat(counts[self.upper]), wanted.searchsorted(self.columns[kept])[cells]
 
 
-def branches_of(taxonomy: Taxonomy, own: csr_array, target: int, members: Numbers) -> Branches:
-    """`own` has the restrictions that each class states, and `members` are in order."""
+def branches_of(
+    taxonomy: Taxonomy, own: csr_array, held: csr_array, target: int, members: Numbers
+) -> Branches:
+    """`own` has what each class states, `held` what it inherits too. `members` are in order."""
     lower, upper = _lineage(taxonomy, members)
-    staters, columns = _stated(taxonomy, own, target, members)
+    # A link to a parent that is no kin of the target is stated as much as a restriction is.
+    child, parent = gather(taxonomy.parents, members)
+    is_foreign = ~among(parent, members) & ~among(parent, row_of(taxonomy.ancestors, target))
+    is_foreign &= held.indptr[parent + 1] > held.indptr[parent]
+    child, parent = child[is_foreign], parent[is_foreign]
+    states = own.indptr[members + 1] > own.indptr[members]
+    states[child] = True
 
-    states = np.bincount(staters, minlength=len(members)) > 0
-    hands_down = states.copy()
-    heads = whole = _heads(lower, upper, hands_down)
-    while np.count_nonzero(is_head := heads == np.arange(len(members))) < LEAST_BRANCHES:
-        staters_below = heads[states & ~is_head]
-        if not len(staters_below) or np.count_nonzero(is_head) == 1:
-            break
-        hands_down[np.bincount(staters_below).argmax()] = False
-        heads = _heads(lower, upper, hands_down)
+    whole = _heads(lower, upper, states)
+    heads, hands_down = _split(lower, upper, states, whole)
+    of_head = heads[child] == child
+    staters, columns = _stated(own, held, target, members, child[of_head], parent[of_head])
     if heads is not whole:
         # Those below a split head have its restrictions whatever they state, so these are
         # evidence only if another whole branch has them too.
@@ -53,12 +74,21 @@ def branches_of(taxonomy: Taxonomy, own: csr_array, target: int, members: Number
         shared = by_branch[1:][by_branch[1:] == by_branch[:-1]]
         kept = ~np.isin(columns, np.setdiff1d(columns[~hands_down[staters]], shared))
         staters, columns = staters[kept], columns[kept]
-
     within = heads[lower] == heads[upper]
-    counts = np.bincount(staters, minlength=len(members))
-    lower, upper = lower[within], upper[within]
-    cells = spans((counts.cumsum() - counts)[upper], counts[upper])
-    return Branches(heads, lower.repeat(counts[upper]), columns[cells])
+    return Branches(heads, staters, columns, lower[within], upper[within])
+
+
+def _split(
+    lower: _Places, upper: _Places, states: NDArray[np.bool_], heads: _Places
+) -> tuple[_Places, NDArray[np.bool_]]:
+    """The heads once there are enough, and the members that still hand down what they state."""
+    hands_down = states.copy()
+    while 1 < np.count_nonzero(is_head := heads == np.arange(len(heads))) < LEAST_BRANCHES:
+        if not len(staters_below := heads[states & ~is_head]):
+            break
+        hands_down[np.bincount(staters_below).argmax()] = False
+        heads = _heads(lower, upper, hands_down)
+    return heads, hands_down
 
 
 def cousins_of(taxonomy: Taxonomy, states: NDArray[np.bool_], context: Numbers) -> _Places:
@@ -75,23 +105,27 @@ def cousins_of(taxonomy: Taxonomy, states: NDArray[np.bool_], context: Numbers) 
 def _lineage(taxonomy: Taxonomy, classes: Numbers) -> tuple[_Places, _Places]:
     """Each of these classes, paired with itself and with each of them that is above it."""
     lower, upper = gather(taxonomy.ancestors, classes)
-    is_inside = among(upper, classes)
-    return lower[is_inside], classes.searchsorted(upper[is_inside])
+    # Zeros cost nothing until they are touched, and a hierarchy can have millions of classes.
+    places = np.zeros(len(taxonomy), dtype=np.int32)
+    places[classes] = np.arange(1, len(classes) + 1)
+    is_inside = (upper := places[upper]) > 0
+    return lower[is_inside], upper[is_inside].astype(np.intp) - 1
 
 
 def _stated(
-    taxonomy: Taxonomy, own: csr_array, target: int, members: Numbers
+    own: csr_array, held: csr_array, target: int, members: Numbers, heads: _Places, parents: Numbers
 ) -> tuple[_Places, NDArray[np.int64]]:
-    """What each member states, or has by a parent that is no kin of the target; by member."""
-    above = row_of(taxonomy.ancestors, target)
-    child, parent = gather(taxonomy.parents, members)
-    is_foreign = ~among(parent, members)
-    link, source = gather(taxonomy.ancestors, parent[is_foreign])
-    is_apart = ~among(source, above)
-    receivers = np.concatenate((np.arange(len(members)), child[is_foreign][link[is_apart]]))
-    line, column = gather(own, np.concatenate((members, source[is_apart])))
-    width = max(1, own.shape[1])
-    return np.divmod(distinct(receivers[line] * width + column), width)
+    """What each member states, and what these heads have by these parents; in order of member.
+
+    What the target has too counts only if the parent states it, as they may share its source.
+    """
+    width, is_apart = max(1, own.shape[1]), np.ones(own.shape[1], dtype=bool)
+    is_apart[row_of(held, target)] = False
+    line, column = gather(own, np.append(members, parents))
+    stated = np.append(np.arange(len(members)), heads)[line] * width + column
+    line, column = gather(held, parents)
+    inherited = (heads[line] * width + column)[is_apart[column]]
+    return np.divmod(distinct(np.append(stated, inherited)), width)
 
 
 def _heads(lower: _Places, upper: _Places, hands_down: NDArray[np.bool_]) -> _Places:
@@ -103,5 +137,5 @@ def _heads(lower: _Places, upper: _Places, hands_down: NDArray[np.bool_]) -> _Pl
     return np.where(heads < 0, np.arange(len(heads)), heads)
 
 
-def among(values: NDArray, ordered: Numbers) -> NDArray[np.bool_]:
+def among(values: NDArray, ordered: NDArray) -> NDArray[np.bool_]:
     return ordered.take(ordered.searchsorted(values), mode="clip") == values

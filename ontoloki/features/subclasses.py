@@ -6,6 +6,7 @@ source. Masking thus only ever takes from members, which cannot raise a score as
 condition is negated; and a definition with `not` in it would be of no use to a reasoner anyway.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -26,6 +27,8 @@ from ontoloki.kb.relations import Numbers, distinct, gather
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import MAY_HOLD, Condition, Matrix
+
+MOST_CLAUSES = 10
 
 
 class SubclassFeatures:
@@ -62,22 +65,26 @@ class SubclassFeatures:
         target = self._taxonomy.numbers[self._kb.taxonomy.iris[target]]
         places = order[np.searchsorted(rows, members, sorter=order)]
 
-        branches = branches_of(self._taxonomy, self._own, target, members)
-        evidence = distinct(branches.columns * size + places[branches.holders])
-        columns, support = np.unique(evidence // size, return_counts=True)
         # The target is a non-member of itself, but no counterexample to its own definition.
         is_other = rows != target
         is_other[places] = False
-        is_universal = held.indptr[columns + 1] - held.indptr[columns] == size
-        is_barred = self._gives_away(target, columns, rows[is_other])
-        kept = (support >= self._min_support) & ~is_barred & ~is_universal
-        evidence, columns = evidence[np.repeat(kept, support)], columns[kept]
 
-        position, row = gather(held, columns)
+        branches = branches_of(self._taxonomy, self._own, self._held, target, members)
+        columns, by_heads, by_members = branches.support()
+        is_universal = held.indptr[columns + 1] - held.indptr[columns] == size
+        is_barred = is_universal | self._gives_away(target, columns, rows[is_other])
+        least = least_support(len(distinct(branches.heads)), self._min_support)
+        if not (kept := (by_heads >= least) & ~is_barred).any():
+            # No clause can rest on these. One is kept, so that the class gets the 0 it earned.
+            kept[((by_members >= self._min_support) & ~is_barred).nonzero()[0][:1]] = True
+        columns = columns[kept]
+
         ranking = self._named_first(target, columns)
         rank = np.argsort(ranking)
-        member_cells = np.repeat(rank, support[kept]) * size + evidence % size
-        cells = np.sort(np.append(member_cells, (rank[position] * size + row)[is_other[row]]))
+        member, theirs = branches.holders(columns)
+        position, row = gather(held, columns)
+        others = (rank[position] * size + row)[is_other[row]]
+        cells = distinct(np.append(rank[theirs] * size + places[member], others))
         matrix = _matrix(cells % size, cells // size, size, len(columns))
         return TargetView(
             matrix=matrix,
@@ -110,6 +117,11 @@ def subclass_features(kb: KnowledgeBase, settings: Settings) -> SubclassFeatures
     if settings.group_by is not None:
         raise SettingsError("--group-by groups individuals, and the instances here are subclasses")
     return SubclassFeatures(kb, kb.restrictions, settings)
+
+
+def least_support(branches: int, min_support: int) -> int:
+    """A rule here is a proposed definition, which a clause for a few exceptions would spoil."""
+    return max(min_support, math.ceil(branches / MOST_CLAUSES))
 
 
 def _dependence(
