@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from ontoloki.expressions.model import canonical
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.results.terms import AxiomWriter, Terms
+from ontoloki.results.terms import AxiomWriter, Terms, annotation_kind, short
 from ontoloki.text.repeats import find_repeats
 
 
@@ -14,11 +14,21 @@ def terms_of(kb: KnowledgeBase, labelled: Container[str]) -> Terms:
     writer, axioms, labels = AxiomWriter(), defaultdict(set), kb.names.labels
     for iri, keyword, expression in kb.axioms:
         axioms[iri].add(writer.text(keyword, canonical(expression)))
-    others = sorted(iri for iri in writer.mentioned if iri in labels and iri not in labelled)
+    named = writer.mentioned.union(p for p in kb.digests if annotation_kind(p) == short(p))
+    others = sorted(iri for iri in named if iri in labels and iri not in labelled)
     return Terms(
         axioms={iri: tuple(sorted(axioms[iri])) for iri in sorted(axioms)},
         labels={iri: labels[iri] for iri in others},
-        annotations=dict(kb.digests),
+        annotations=_annotations(kb),
         borrowed=tuple(sorted(kb.borrowed)),
         repeats=find_repeats(kb) if kb.mode == "subclasses" else {},
     )
+
+
+def _annotations(kb: KnowledgeBase) -> dict[str, dict[str, int]]:
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for property, digests in kb.digests.items():
+        kind = annotation_kind(property)
+        for iri, digest in digests.items():
+            found[iri][kind] = found[iri].get(kind, 0) + digest
+    return {iri: found[iri] for iri in sorted(found)}

@@ -38,7 +38,7 @@ class Class(_Line, frozen=True):
     stated: tuple[str, ...] | None = None
     """Where the stated links are not the parents."""
     axioms: tuple[str, ...] = ()
-    annotations: tuple[int, int, int] | None = None
+    annotations: dict[str, int] | None = None
     borrowed: bool = False
     in_scope: bool = True
     unsatisfiable: bool = False
@@ -48,7 +48,7 @@ class Obsolete(_Line, frozen=True):
     id: str
     replaced_by: str | None = None
     label: str | None = None
-    annotations: tuple[int, int, int] | None = None
+    annotations: dict[str, int] | None = None
     axioms: tuple[str, ...] = ()
 
 

@@ -15,7 +15,7 @@ from ontoloki.gate.findings import Finding, findings_tsv, in_report_order
 from ontoloki.gate.outcome import Outcome
 from ontoloki.gate.places import Places
 from ontoloki.gate.rules import Level
-from ontoloki.gate.term_notes import FIT_LEGEND, TermNotes
+from ontoloki.gate.term_notes import TermNotes
 from ontoloki.results.records import Summary
 
 # GitHub takes 65,536 characters in a comment, and shows ten annotations of a kind.
@@ -98,8 +98,9 @@ def github_annotations(outcome: Outcome, folder: Path) -> list[str]:
     places, notes = Places(outcome.results, outcome.baseline, folder), _notes(outcome)
     told = notes.told if notes else set()
     warnings = [found for found in outcome.findings if found in told and not outcome.fails(found)]
+    errors = sorted(outcome.failures, key=lambda found: found not in told)
     commands = []
-    for kind, findings in (("error", outcome.failures), ("warning", warnings)):
+    for kind, findings in (("error", errors), ("warning", warnings)):
         for found in findings[:_ANNOTATIONS]:
             term = found.instance or found.class_
             place = term and places.of(term, found.instance and found.class_)
@@ -167,7 +168,7 @@ def _markdown(outcome: Outcome, notes: TermNotes | None, most: int) -> str:
     lead, *standing = _standing(outcome, notes)
     out.text(lead if notes else " ".join([lead, *standing]))
     # A wrong link can lower many scores, so the link comes before them.
-    has_cause = notes is not None and any(map(outcome.fails, notes.told))
+    has_cause = notes is not None and bool(notes.told)
     if notes and has_cause:
         _terms(out, notes, most)
     for heading, group in groups:
@@ -199,11 +200,11 @@ def _terms(out: Markdown, notes: TermNotes, most: int) -> None:
     out.items(map(notes.item, shown))
     for edits, summary in (
         (notes.edits[most:], "more"),
-        (notes.renamed, "with new identifiers"),
+        (notes.minor, "with only new identifiers or edited annotations"),
         (notes.borrowed, "from other ontologies"),
     ):
         if edits:
             named = list(map(notes.brief, edits[: _BRIEFLY * most]))
             out.folded(f"{len(edits):,} {summary}", with_remainder(named, len(edits)))
-    if notes.shows_fit(shown):
-        out.text(FIT_LEGEND)
+    if legend := notes.legend(shown):
+        out.text(legend)

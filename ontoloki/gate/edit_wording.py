@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ontoloki.base.names import Names
 from ontoloki.releases.edits import Edit, Fate
 from ontoloki.results.document import Results
-from ontoloki.results.terms import with_labels
+from ontoloki.results.terms import in_full, with_labels
 
 NAMED = 4
 _CONDITIONS = 6
@@ -31,8 +31,12 @@ class EditWriter:
         if edit.former_label:
             yield f"relabelled from “{edit.former_label}”"
         yield from self._axioms(edit)
-        if edit.annotations:
-            yield f"{listed(edit.annotations)} edited"
+        for how in ("added", "edited", "removed"):
+            if kinds := [self._kind(kind) for kind, done in edit.annotations if done == how]:
+                yield f"{listed(kinds)} {how}"
+
+    def _kind(self, annotation: str) -> str:
+        return self.names.labels.get(in_full(annotation), annotation)
 
     def _place(self, edit: Edit) -> str | None:
         under = "under" if edit.is_class else "in"

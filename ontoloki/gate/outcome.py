@@ -70,7 +70,7 @@ def judge(
         review = TermReview(diff.old, results, successors)
         old = _known(baseline, successors)
         old.update(map(identity_of, _foregone(diff, own, thresholds)))
-        candidates = [*review.findings(own), *candidates, *regressions(diff)]
+        candidates = [*review.findings(own), *candidates, *regressions(diff, review.edits)]
 
     exemptions = Exemptions(exceptions, [results, baseline.results] if baseline else [results])
     counted, excused = [], []

@@ -16,8 +16,9 @@ from ontoloki.results.records import LIKELY, Suspect
 Claim = tuple[str, str]
 """A term and its parent, or an instance and its class."""
 
-FALSE_ALARMS = 0.015
-"""The most that a sound change may fail. See benchmarks/review.py."""
+FALSE_ALARMS = {"subclasses": 0.01, "individuals": 0.02}
+"""How often a change that is like the rest may fail. Data has more mistakes than a hierarchy
+has, and they take up the worst ranks. Both were chosen with benchmarks/review.py."""
 UNUSUAL = 0.03
 
 
@@ -35,9 +36,10 @@ class Ranking:
         borrowed = set(results.terms.borrowed) if results.terms else set()
         own = {claim for claim in claims if claim[0] not in borrowed}
         doubts = {(s.instance, s.class_): s for s in results.suspects if s.kind == "doubtful"}
-        self.fits = _fits(results, own)
+        self.fits = fits_of(results, own)
         """In thousandths, for the new assertions that could be judged."""
         self.doubts: dict[Claim, Suspect] = {c: doubts[c] for c in sorted(own) if c in doubts}
+        self._false_alarms = FALSE_ALARMS[results.summary.mode]
         self._confidences = sorted(s.confidence for c, s in doubts.items() if c not in own)
         self._others = max(0, _count_judged(results, borrowed) - len(self.fits))
 
@@ -56,12 +58,12 @@ class Ranking:
         for rank, (rarity, claim) in enumerate(ranked, start=1):
             # A small input has too few assertions for any to be rare: the worst of all will do.
             least = 1 / (self._others + 1) if self.doubts[claim].confidence >= LIKELY else 0
-            if rarity <= max(FALSE_ALARMS, least) * (rank / len(judged)):
+            if rarity <= max(self._false_alarms, least) * (rank / len(judged)):
                 failing = rank
         return [claim for _, claim in ranked[:failing]]
 
 
-def _fits(results: Results, claims: Iterable[Claim]) -> dict[Claim, int]:
+def fits_of(results: Results, claims: Iterable[Claim]) -> dict[Claim, int]:
     joining = defaultdict(set)
     for member, iri in claims:
         joining[iri].add(member)

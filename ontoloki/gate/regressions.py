@@ -1,12 +1,17 @@
 """The findings that need a baseline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
 
 from ontoloki.base.wording import counted
 from ontoloki.gate.findings import Finding, finding
+from ontoloki.gate.rules import Level
 from ontoloki.releases.changes import Change, ClassChange, Diff
+from ontoloki.releases.edits import Edit
 from ontoloki.releases.explain import reasons, scores
 from ontoloki.releases.method import have_same_inputs
+from ontoloki.releases.turnover import Ancestry
 from ontoloki.results.document import Results
 from ontoloki.results.records import Verdict
 
@@ -20,7 +25,7 @@ _KINDS = (
 )
 
 
-def regressions(diff: Diff) -> Iterator[Finding]:
+def regressions(diff: Diff, edits: Iterable[Edit]) -> Iterator[Finding]:
     if diff.old.method != diff.new.method:
         value = "the baseline was scored by another method; store these results in its place"
         if apart := diff.of_kind(Change.OTHER_METHOD):
@@ -30,13 +35,24 @@ def regressions(diff: Diff) -> Iterator[Finding]:
         value = f"the classes scored in both fell by {-diff.shift:.2f} on average"
         yield finding("ontology_score_dropped", None, value, diff.new.names, "score")
     yield from _losses(diff.old, diff.new)
+    edited = Ancestry(diff.new.parents).of_all(e.iri for e in edits if e.is_class and e.is_logical)
     for change in diff.of_kind(*_KINDS):
         risen = change.kind is Change.OTHER_CONTEXT and change.score_change > 0
         if change.before and change.before.score is not None and not risen:
             rule = _rule_for(change)
             value = "; ".join([scores(change), *reasons(diff, change)])
             results = diff.new if change.after else diff.old
-            yield finding(rule, change.iri, value, results.names, "score")
+            found = finding(rule, change.iri, value, results.names, "score")
+            is_slight = diff.new.summary.mode == "subclasses" and _is_slight(rule, change, edited)
+            yield replace(found, level=Level.WARN) if is_slight else found
+
+
+def _is_slight(rule: str, change: ClassChange, edited: set[str]) -> bool:
+    """Among subclasses, small classes are regrouped daily, and a rule rests on few branches."""
+    assert change.before
+    if rule == "members_lost":
+        return not change.before.verdict.has_pattern
+    return rule == "score_dropped" and not change.turnover.total and change.iri not in edited
 
 
 def _losses(old: Results, new: Results) -> Iterator[Finding]:

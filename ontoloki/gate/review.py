@@ -1,11 +1,13 @@
 """The findings about what a change did to single terms. Nothing that was there before can fail."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
+from ontoloki.base.wording import counted
 from ontoloki.gate.findings import Finding, finding, link_of
 from ontoloki.gate.plausibility import UNUSUAL, Claim, Ranking, claims_of
 from ontoloki.gate.rules import Level
@@ -55,15 +57,19 @@ class TermReview:
         return replace(found, class_=doubt.class_, instance=doubt.instance)
 
     def _unsatisfiable(self, own: Sequence[Finding]) -> Iterator[Finding]:
-        fresh = {empty.class_ for empty in self.new.unsatisfiable}
-        fresh -= {empty.class_ for empty in self.old.unsatisfiable}
-        if fresh and not self.old.terms:
+        """One finding for each fault, however many classes inherit it."""
+        known = {empty.class_ for empty in self.old.unsatisfiable}
+        through = {e.class_: e.through for e in self.new.unsatisfiable if e.class_ not in known}
+        victims = Counter(_source(iri, through) for iri in through)
+        if victims and not self.old.terms:
             # Results that were not classified cannot say which of their classes were so already.
             edited = {edit.iri for edit in self.edits if edit.linked or edit.fate is Fate.NEW}
-            fresh &= edited - {empty.class_ for empty in self.new.unsatisfiable if empty.through}
+            victims = Counter({iri: count for iri, count in victims.items() if iri in edited})
         for found in own:
-            if found.rule == "unsatisfiable_class" and found.class_ in fresh:
-                yield replace(found, rule="newly_unsatisfiable", level=Level.ERROR)
+            if found.rule == "unsatisfiable_class" and (count := victims[found.class_ or ""]):
+                others = f"makes {counted(count - 1, 'other class')} unsatisfiable, and "
+                value = others * (count > 1) + found.value
+                yield replace(found, rule="newly_unsatisfiable", level=Level.ERROR, value=value)
 
     def _mergers(self) -> Iterator[Finding]:
         names = self.new.names
@@ -97,3 +103,10 @@ class TermReview:
     @cached_property
     def _old_classes(self) -> set[str]:
         return classes_of(self.old)
+
+
+def _source(iri: str, through: Mapping[str, str | None]) -> str:
+    seen = {iri}
+    while (cause := through[iri]) and cause in through and cause not in seen:
+        seen.add(iri := cause)
+    return iri

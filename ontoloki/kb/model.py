@@ -94,8 +94,8 @@ class KnowledgeBase:
     """The classes that can have no instance. They keep their stated place."""
     borrowed: frozenset[str] = frozenset()
     """If the instances are subclasses: the classes that belong to other ontologies."""
-    digests: Mapping[str, tuple[int, int, int]] = field(default_factory=dict)
-    """If the instances are subclasses: what tells whether a class's annotations were edited."""
+    digests: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """If the instances are subclasses: by property and class, a digest of its annotations."""
     files: tuple[InputFile, ...]
     notices: tuple[Notice, ...]
 

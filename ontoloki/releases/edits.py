@@ -9,9 +9,7 @@ from msgspec import Struct
 from ontoloki.releases.successors import classes_of
 from ontoloki.releases.turnover import Ancestry, stated_classes, stated_members
 from ontoloki.results.document import Results
-from ontoloki.results.terms import ANNOTATION_KINDS, iris_in
-
-_UNANNOTATED = (0,) * len(ANNOTATION_KINDS)
+from ontoloki.results.terms import iris_in
 
 
 class Fate(StrEnum):
@@ -35,8 +33,8 @@ class Edit(Struct, frozen=True, kw_only=True, gc=False):
     unlinked: tuple[str, ...] = ()
     axioms_added: tuple[str, ...] = ()
     axioms_removed: tuple[str, ...] = ()
-    annotations: tuple[str, ...] = ()
-    """The kinds of annotation that differ."""
+    annotations: tuple[tuple[str, str], ...] = ()
+    """Each kind of annotation that differs, and whether it was added, edited or removed."""
     gained: tuple[str, ...] = ()
     """The direct parents, stated or inferred, that it was not below before."""
     lost: tuple[str, ...] = ()
@@ -49,9 +47,14 @@ class Edit(Struct, frozen=True, kw_only=True, gc=False):
         return bool(stated) or self.fate is not Fate.KEPT
 
     @property
+    def named(self) -> set[str]:
+        """All that its new links and axioms mention."""
+        return {*self.linked, *(iri for axiom in self.axioms_added for iri in iris_in(axiom))}
+
+    @property
     def claimed(self) -> tuple[str, ...]:
         """Those of `gained` that the edit itself names."""
-        named = {*self.linked, *(iri for axiom in self.axioms_added for iri in iris_in(axiom))}
+        named = self.named
         return tuple(parent for parent in self.gained if parent in named)
 
 
@@ -137,12 +140,15 @@ class _Comparison:
             return axiom
         return frozenset(axiom.partition(" ")[2].split(" and ")), axiom.partition(" ")[0]
 
-    def _annotations(self, iri: str) -> tuple[str, ...]:
+    def _annotations(self, iri: str) -> tuple[tuple[str, str], ...]:
         if not (self._old.terms and self._new.terms):
             return ()
-        was = self._old.terms.annotations.get(iri, _UNANNOTATED)
-        now = self._new.terms.annotations.get(iri, _UNANNOTATED)
-        return tuple(kind for kind, a, b in zip(ANNOTATION_KINDS, was, now, strict=True) if a != b)
+        was, now = (terms.annotations.get(iri, {}) for terms in (self._old.terms, self._new.terms))
+        return tuple(
+            (kind, "added" if kind not in was else "edited" if kind in now else "removed")
+            for kind in sorted(was.keys() | now.keys())
+            if was.get(kind) != now.get(kind)
+        )
 
     def of_instances(self) -> Iterator[Edit]:
         old, new = self._old, self._new

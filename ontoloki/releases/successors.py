@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ontoloki.base.names import local_name
 from ontoloki.results.document import Results
-from ontoloki.results.terms import Terms, iris_in, with_successors
+from ontoloki.results.terms import DEFINITION, Terms, iris_in, with_successors
 
 _Value = TypeVar("_Value")
 _Key = Callable[[Results, str], Hashable]
@@ -62,8 +62,8 @@ def _label(results: Results, iri: str) -> str | None:
     return results.labels.get(iri)
 
 
-def _definition(results: Results, iri: str) -> int:
-    return results.terms.annotations.get(iri, (0,))[0] if results.terms else 0
+def _definition(results: Results, iri: str) -> int | None:
+    return results.terms.annotations.get(iri, {}).get(DEFINITION) if results.terms else None
 
 
 def renamed(results: Results, successors: Mapping[str, str]) -> Results:

@@ -9,17 +9,27 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from ontoloki.base.names import Names
+from ontoloki.base.names import Names, local_name
 from ontoloki.base.vocabulary import OBO
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import Expression, Named
 
 _CURIE = r"[A-Z][A-Za-z0-9]*:[A-Za-z0-9]+"
 _OBO_IRI = re.compile(re.escape(OBO) + _CURIE.replace(":", "_"))
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _SHORT = re.compile(rf"<(.*)>|({_CURIE})", re.S)
 _NAME = re.compile(rf'"(?:\\.|[^"\\])*"(?:[@^][^\s()]+)?|<(?![= ])([^>]*)>|\b({_CURIE})\b', re.S)
 
-ANNOTATION_KINDS = ("text definition", "synonyms", "other annotations")
+DEFINITION = "text definition"
+_USUAL_NAMES = {
+    "IAO_0000115": DEFINITION,
+    "definition": DEFINITION,
+    "IAO_0000116": "editor note",
+    "IAO_0000233": "term tracker item",
+    "IAO_0100001": "replacement",
+    "hasDbXref": "cross-reference",
+    "inSubset": "subset",
+}
 
 
 class Repeat(Struct, frozen=True):
@@ -33,9 +43,9 @@ class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
     axioms: dict[str, tuple[str, ...]] = {}
     """For each class, what is said of it other than its named parents."""
     labels: dict[str, str] = {}
-    """Of the other things that those axioms name."""
-    annotations: dict[str, tuple[int, int, int]] = {}
-    """If the instances are subclasses: a digest for each of `ANNOTATION_KINDS`, or 0."""
+    """Of the other things that those axioms name, and of annotation properties."""
+    annotations: dict[str, dict[str, int]] = {}
+    """If the instances are subclasses: for each, a digest of every kind of annotation."""
     borrowed: tuple[str, ...] = ()
     """The classes of other ontologies."""
     repeats: dict[str, Repeat] = {}
@@ -58,6 +68,14 @@ class AxiomWriter:
 
     def text(self, keyword: str, expression: Expression) -> str:
         return f"{keyword} {self._writer.text(expression)}"
+
+
+def annotation_kind(property: str) -> str:
+    """As in "exact synonym". It is not the label, which an edit can change."""
+    name = local_name(property)
+    if name in _USUAL_NAMES or _OBO_IRI.fullmatch(property):
+        return _USUAL_NAMES.get(name) or identifier(property)
+    return _HUMP.sub(" ", name).lower().removeprefix("has ")
 
 
 def identifier(iri: str) -> str:
