@@ -121,7 +121,9 @@ def evaluate(
     if model:
         results.companions[MODEL_NAME] = model
     if out is not None:
-        neighbours = similar_terms(kb) if kb.mode == "subclasses" else audits[0].neighbours
+        neighbours = audits[0].neighbours
+        if kb.mode == "subclasses":
+            neighbours = similar_terms(kb, neighbours)
         findings, details = findings_of(results), gather_details(kb, found, neighbours)
         results.companions[DETAILS_NAME] = details.packed
         contents: dict[str, str | bytes] = {
