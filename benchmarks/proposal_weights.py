@@ -26,8 +26,8 @@ from ontoloki.proposals.arrays import find
 from ontoloki.proposals.drafts import draft_definitions
 from ontoloki.proposals.judge import Judge
 from ontoloki.proposals.leads import find_leads
-from ontoloki.proposals.mentions import Wording
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 from ontoloki.text.phrases import mixed
 
 SOURCES = ("go-human/go.obo.gz", "obo/cl-2015/cl-edit.owl")

@@ -6,7 +6,7 @@ the longest class name in the label as the filler, with the genus and property t
 where the rest of the label is the same.
 
 With `--edits`, a tenth of the restrictions stated of undefined classes are removed instead, and
-one definition in fifty gets the filler of another that has the same property.
+one definition in fifty gets a random filler from the same ontology as the right one.
 
     python -m benchmarks.proposals [--edits] [NAME...]
 """
@@ -152,14 +152,18 @@ def measure_edits(name: str) -> None:
 
 
 def _swap_fillers(ontology: Editable) -> set[str]:
-    simple, fillers = {}, defaultdict(list)
+    simple, taxonomy = {}, ontology.kb.taxonomy
     for iri, tree in ontology.definitions.items():
         match conjuncts(tree):
-            case (Named(), Some(property, Named(filler)) as differentia):
+            case (Named(), Some(_, Named()) as differentia):
                 simple[iri] = differentia
-                fillers[property].append(filler)
     chosen, random = dict(sample(simple.items(), 50)), np.random.default_rng(0)
-    wrong = {iri: str(random.choice(fillers[part.property])) for iri, part in chosen.items()}
+    # With a filler that is in use, two classes would merge, which is reported in any case.
+    used, wrong = {part.filler.iri for part in simple.values()}, {}
+    for iri, part in chosen.items():
+        space = part.filler.iri.rstrip("0123456789")
+        free = [other for other in taxonomy.iris if other.startswith(space) and other not in used]
+        wrong[iri] = free[random.integers(len(free))]
     triples, numbers = ontology.triples, ontology.numbers
     lists = dict(ontology.graph.term_pairs(OWL + "intersectionOf"))
     nodes = [
@@ -172,7 +176,7 @@ def _swap_fillers(ontology: Editable) -> set[str]:
     is_filler = triples[:, 1] == numbers[OWL + "someValuesFrom"]
     for node, iri in nodes:
         triples[is_filler & (triples[:, 0] == node), 2] = numbers[wrong[iri]]
-    return {iri for iri, part in chosen.items() if part.filler != Named(wrong[iri])}
+    return set(chosen)
 
 
 if __name__ == "__main__":

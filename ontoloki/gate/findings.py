@@ -45,7 +45,7 @@ def finding(rule: str, iri: str | None, value: str, names: Names, property: str 
 
 def findings_of(results: Results) -> list[Finding]:
     """Every finding that needs no baseline and no threshold. None is an ERROR."""
-    sources = (_logical, _suspects, _caveats, _definable, _patternless, _skipped)
+    sources = (_logical, _suspects, _caveats, _proposed, _patternless, _skipped)
     return in_report_order(found for source in sources for found in source(results))
 
 
@@ -124,11 +124,12 @@ def _caveats(results: Results) -> Iterator[Finding]:
                 yield replace(found, level=Level.INFO) if weak else found
 
 
-def _definable(results: Results) -> Iterator[Finding]:
-    if results.summary.mode == "subclasses":
-        for result in _largest_first(r for r in results.scored if r.verdict is Verdict.CONSISTENT):
-            if not any("definition" in caveat.kind for caveat in result.caveats):
-                yield finding("proposed_definition", result.iri, result.rule or "", results.names)
+def _proposed(results: Results) -> Iterator[Finding]:
+    for proposal in results.proposals:
+        if proposal.confidence >= LIKELY:
+            axiom = "owl:equivalentClass" if proposal.kind == "definition" else "rdfs:subClassOf"
+            value = f"{proposal.text}, confidence {proposal.confidence:.2f}"
+            yield finding(f"proposed_{proposal.kind}", proposal.class_, value, results.names, axiom)
 
 
 def _patternless(results: Results) -> Iterator[Finding]:

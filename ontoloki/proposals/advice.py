@@ -19,10 +19,10 @@ from ontoloki.proposals.disagreements import name_disagreements
 from ontoloki.proposals.drafts import Drafts, draft_definitions
 from ontoloki.proposals.judge import Judge
 from ontoloki.proposals.leads import Leads, find_leads
-from ontoloki.proposals.mentions import Wording
 from ontoloki.proposals.patterns import definition, existing_definitions, find_patterns
 from ontoloki.proposals.reasons import Reasons
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 from ontoloki.reasoning.axioms import Axiom
 from ontoloki.results.records import Caveat, ClassResult, Pattern, Proposal, Verdict
 

@@ -98,7 +98,7 @@ def cells(matrix: csr_array, rows: Ints, columns: Ints) -> NDArray:
 def rows_of(table: _Table, rows: Ints | Flags) -> _Table:
     """Some rows of a dataclass whose fields are columns."""
     given: Any = table
-    places = np.flatnonzero(rows) if rows.dtype == bool else rows
+    places: NDArray = np.flatnonzero(rows) if rows.dtype == bool else rows
     columns = {field.name: getattr(given, field.name) for field in fields(given)}
     return replace(
         given,

@@ -11,8 +11,9 @@ from ontoloki.prediction.logistic import chance
 from ontoloki.proposals.arrays import Flags, Floats, at, find, joined, numbered
 from ontoloki.proposals.drafts import Drafts
 from ontoloki.proposals.leads import Leads
-from ontoloki.proposals.mentions import TEXT, Wording
+from ontoloki.proposals.mentions import TEXT
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 from ontoloki.results.records import LIKELY
 from ontoloki.text.phrases import mixed
 

@@ -8,9 +8,10 @@ from ontoloki.expressions.model import Expression, mentioned_iris
 from ontoloki.prediction.logistic import chance
 from ontoloki.proposals.arrays import Flags, Ints, at, best_of, joined
 from ontoloki.proposals.leads import Leads
-from ontoloki.proposals.mentions import LABEL, LOOSE, Wording
+from ontoloki.proposals.mentions import LABEL, LOOSE
 from ontoloki.proposals.reasons import Reasons
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 from ontoloki.results.records import Caveat
 
 _SURE = 0.7
@@ -30,7 +31,8 @@ def name_disagreements(
         found[owner] = caveat(stock.named(genus), stock.named(stock.genus[owner]), form)
     for suggested, written in _other_differentiae(stock, wording, leads):
         form = "Its name suggests {}, but its definition has {}."
-        found[written // stock.span] = caveat(*map(stock.expression, (suggested, written)), form)
+        expected, actual = stock.expression(suggested), stock.expression(written)
+        found[written // stock.span] = caveat(expected, actual, form)
     return found
 
 

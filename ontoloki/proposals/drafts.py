@@ -24,9 +24,9 @@ from ontoloki.proposals.arrays import (
 from ontoloki.proposals.genera import common_genus, genus_masks, likely_genera
 from ontoloki.proposals.judge import Judge, Signs
 from ontoloki.proposals.leads import Leads
-from ontoloki.proposals.mentions import Wording
 from ontoloki.proposals.needs import Needs
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 from ontoloki.text.phrases import Hashes, mixed
 
 _MOST_LEADS = 4

@@ -7,8 +7,8 @@ import numpy as np
 from ontoloki.kb.relations import distinct, gather, pairs_of
 from ontoloki.proposals.arrays import Floats, Ints, at, best_of, find, numbered, rows_of, tally
 from ontoloki.proposals.judge import Judge, Signs
-from ontoloki.proposals.mentions import Wording
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 
 _MOST_GENERA = 4
 _LEAST_LOG_ODDS = -4.5
@@ -82,7 +82,7 @@ def _ancestors(stock: Stock, wording: Wording, owners: Ints) -> tuple[Ints, Sign
     owner, genus = np.divmod(keys, size)
     starts, handed = child.astype(np.int64) * size, stock.genus[parent]
     usual = tally(genus, stock.is_defined[owner], genus == stock.genus[owner])
-    signs = {
+    signs: Signs = {
         "parent": find(starts + parent, keys) >= 0,
         "parent's genus": find(distinct((starts + handed)[handed >= 0]), keys) >= 0,
         "usual genus": usual.weight,

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 
 from ontoloki.kb.relations import gather, pairs_of, relation, tidy
 from ontoloki.proposals.arrays import Flags, Ints, Tally, best_of, cells, find, joined, numbered
-from ontoloki.proposals.mentions import Wording
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 from ontoloki.text.phrases import mixed
 
 LEAST_SHARE = 0.15
@@ -126,11 +126,11 @@ def cued(stock: Stock, cues: csr_array, wanted: Flags, teachers: Teachers) -> Cu
     pairs, wins = pairs[usual], wins[usual]
 
     cell = np.flatnonzero(wanted[owner])
-    rows, places = joined(cue[cell], pairs // stock.span)
-    cell = cell[rows]
+    matched, places = joined(cue[cell], pairs // stock.span)
+    cell = cell[matched]
     found = stock.moved(pairs[places], owner[cell])
     is_win, is_trial = find(keys, found) >= 0, teachers.classes[owner[cell]]
     others = Tally(wins[places] - is_win, trials[cue[cell]] - is_trial)
-    best = np.flatnonzero(others.wins)
-    best = best[best_of(found[best], others.weight[best])]
+    won = np.flatnonzero(others.wins)
+    best = won[best_of(found[won], others.weight[won])]
     return Cued(found[best], others.of(best), cues.data[cell[best]].astype(np.int64))

@@ -21,8 +21,9 @@ from ontoloki.proposals.habits import (
     word_cues,
 )
 from ontoloki.proposals.judge import Judge, Signs
-from ontoloki.proposals.mentions import EXACT, LABEL, LOOSE, Mentions, Wording
+from ontoloki.proposals.mentions import ANALOGY, EXACT, LABEL, LOOSE, Mentions
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 
 _TELLING_CUE = 0.45
 _ALL, _DEFINED = "all", "defined"
@@ -204,6 +205,7 @@ def _mention_signs(mentions: Mentions, rows: Ints) -> Signs:
     in_label = mentions.place == LABEL
     signs = {
         "in label": in_label,
+        "by analogy": mentions.place == ANALOGY,
         "in synonym": mentions.in_synonym,
         "in text": mentions.in_text,
         "verbatim": mentions.verbatim,

@@ -7,12 +7,18 @@ from ontoloki.base.wording import counted
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.proposals.arrays import Tally
 from ontoloki.proposals.leads import Leads
-from ontoloki.proposals.mentions import EXACT, LABEL, Wording
+from ontoloki.proposals.mentions import ANALOGY, EXACT, LABEL
 from ontoloki.proposals.stock import Stock
+from ontoloki.proposals.wording import Wording
 from ontoloki.results.records import ClassResult, Pattern
 from ontoloki.text.stems import telling_words
 
-_PLACES = {LABEL: "its name", EXACT: "a synonym"}
+_PLACES = {
+    LABEL: "mentions {} in its name",
+    EXACT: "mentions {} in a synonym",
+    ANALOGY: "is named much like {}",
+}
+_IN_TEXT = "mentions {} in its text definition"
 
 
 class Reasons:
@@ -52,11 +58,9 @@ class Reasons:
         owner, restriction = divmod(int(leads.key[row]), self._stock.span)
         if (mention := leads.mention[row]) >= 0:
             filler = self._names.describe(self._stock.named(restriction % self._stock.size).iri)
-            place = _PLACES.get(self._wording.mentions.place[mention], "its text definition")
-            like = _like(leads.framed, row, "worded like it")
-            like = like or _like(leads.kindred, row, "near it")
-            habit = like and f", and {like} link in this way to what they mention"
-            yield f"mentions {filler} in {place}{habit}"
+            says = _PLACES.get(self._wording.mentions.place[mention], _IN_TEXT).format(filler)
+            like = _like(leads.framed, row, "worded alike") or _like(leads.kindred, row, "nearby")
+            yield says + (like and f", and {like} have such a restriction")
         elif like := _like(leads.worded, row, "so named"):
             words = self._words(owner, int(leads.word[row]))
             yield f'has "{words}" in its name, and {like} have {self._restriction(row)}'

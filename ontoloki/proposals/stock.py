@@ -52,7 +52,7 @@ class Stock:
         `excluded` the properties to do without."""
         self.taxonomy, self._closure = restrictions.taxonomy, restrictions.closure
         self._properties = kb.properties
-        self._is_allowed = Memo(
+        self._is_allowed: Memo[str, bool] = Memo(
             lambda name: kb.properties.is_feature(name) and name not in excluded
         )
         self.thing, self.size = len(self.taxonomy), len(self.taxonomy) + 1
@@ -117,7 +117,8 @@ class Stock:
             if type(shape) is Some:
                 roles = self._properties.above(shape.property)
                 pairs += [(number, numbers.get(Some(p, shape.filler, i), -1)) for p, i in roles]
-        return relation(*zip(*pairs, strict=True), (len(numbers), len(numbers)))
+        lower, upper = np.array(pairs).T
+        return relation(lower, upper, (len(numbers), len(numbers)))
 
     @cached_property
     def descendant_counts(self) -> Ints:
@@ -146,7 +147,9 @@ class Stock:
 
     @cached_property
     def _roles(self) -> Ints:
-        roles = {Some(p, HOLE, inverse): n for n, (p, inverse) in enumerate(self._closure.roles)}
+        roles: dict[Expression, int] = {
+            Some(p, HOLE, inverse): n for n, (p, inverse) in enumerate(self._closure.roles)
+        }
         return np.array([roles.get(shape, -1) for shape in self.shapes], dtype=np.int64)
 
     def _with_thing(self, matrix: csr_array) -> csr_array:

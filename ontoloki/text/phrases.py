@@ -23,7 +23,7 @@ _POWERS = np.array([pow(_BASE, n, 2**64) for n in range(3 * MAX_WORDS)], dtype=n
 _INVERSES = np.array([pow(_BASE, -n, 2**64) for n in range(MAX_WORDS + 1)], dtype=np.uint64)
 
 
-def mixed(*parts: NDArray[np.integer]) -> Hashes:
+def mixed(*parts: NDArray[np.integer | np.bool_]) -> Hashes:
     """One hash of several columns of numbers."""
     state = np.uint64(1)
     for part in parts:

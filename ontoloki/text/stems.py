@@ -57,10 +57,12 @@ class Stemmed:
         """The hash of each run."""
         return self._sums[ends] - self._sums[starts]
 
-    def runs(self, longest: int) -> Iterator[tuple[Places, int]]:
+    def runs(self, longest: int, is_read: NDArray | None = None) -> Iterator[tuple[Places, int]]:
         """For each length up to the longest, the places at which a run of that length starts."""
         places = np.arange(len(self.stems))
         room = (self.starts + self.lengths)[self.phrase_of] - places
+        if is_read is not None:
+            room *= is_read[self.phrase_of]
         for length in range(1, longest + 1):
             places, room = places[room >= length], room[room >= length]
             yield places, length

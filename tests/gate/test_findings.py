@@ -1,8 +1,9 @@
 from msgspec.structs import replace
 
 import ontoloki
+from ontoloki.expressions.model import Named
 from ontoloki.gate.findings import findings_of, findings_tsv
-from ontoloki.results.records import Caveat, Suspect, Verdict
+from ontoloki.results.records import Caveat, Proposal, Suspect, Verdict
 
 
 def levels(results):
@@ -42,10 +43,23 @@ def test_no_pattern_warns_only_where_the_siblings_have_one(clean):
     among_subclasses = replace(results, summary=replace(results.summary, mode="subclasses"))
 
     assert levels(results) == [("WARN", "odd_class_out")]
-    assert set(levels(among_subclasses)) == {
-        ("INFO", "no_pattern"),
+    assert levels(among_subclasses) == [("INFO", "no_pattern")]
+
+
+def test_likely_proposals_and_a_name_that_disagrees_are_findings(clean):
+    caveat = Caveat(kind="name_disagrees", message="Its name suggests otherwise.")
+    results = with_bat(ontoloki.load_results(clean), caveats=(caveat,))
+    bat = results["bat"].iri
+    proposals = tuple(
+        Proposal(class_=bat, kind=kind, tree=Named(bat), confidence=confidence)
+        for kind, confidence in (("definition", 0.9), ("restriction", 0.6), ("restriction", 0.4))
+    )
+
+    assert levels(replace(results, proposals=proposals)) == [
+        ("WARN", "name_disagrees"),
         ("INFO", "proposed_definition"),
-    }
+        ("INFO", "proposed_restriction"),
+    ]
 
 
 def test_only_a_strong_rule_is_held_against_a_definition(clean):

@@ -142,6 +142,16 @@ def test_a_restriction_is_proposed_where_siblings_and_name_point_to_it(toy):
     assert toy.proposed("restriction") == {"great artery of liver": "feeds some liver"}
 
 
+def test_a_filler_is_found_by_the_swap_of_words_that_like_classes_make(toy):
+    toy.term("process")
+    for organ in toy.organs:
+        has = [("part_of", f"{organ} development")] if organ != "liver" else []
+        toy.term(f"{organ} development", is_a="process")
+        toy.term(f"{organ} folding", is_a="process", has=has)
+
+    assert toy.proposed("restriction") == {"liver folding": "part_of some 'liver development'"}
+
+
 @pytest.mark.parametrize(
     ("definition", "told"),
     [
