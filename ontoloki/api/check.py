@@ -35,9 +35,19 @@ def check(
 ) -> Outcome:
     """Judge a result. A failed check is an `Outcome` that has not `passed`, not an exception.
 
-    Whatever is not given comes from `config`, by default `ontoloki.toml` in the working folder.
-    Suspects and proposals that the file `decisions` rejects are excused.
-    Each file in `out` ends in .tsv (ROBOT's columns), .xml (JUnit) or .md.
+    Args:
+        results: What `evaluate` returned, a results.json, or the folder with that.
+        baseline: Earlier results, or what `baseline` wrote, to find what got worse.
+        fail_on: The mildest level of finding that fails: ERROR, WARN, INFO or none.
+        profile: A file that sets the level of each rule, as for ROBOT.
+        min_score: The least mean score of the ontology.
+        decisions: The table from the report's review. What it rejects is excused.
+        config: Gives whatever is not given here. By default ontoloki.toml in the working folder.
+        out: Files that end in .tsv (ROBOT's columns), .xml (JUnit) or .md.
+
+    Example:
+        >>> ontoloki.check("fixtures/results-format-1.json", min_score=0.99).passed
+        False
     """
     project = read_config(config)
     results, baseline = results or project.out, baseline or project.check.baseline

@@ -22,7 +22,14 @@ def diff(
 ) -> Diff:
     """Compare two results that were made with the same settings.
 
-    Each file in `out` ends in .md (the `top` of each list), or .html or .tsv (every class).
+    Args:
+        old, new: What `evaluate` returned, a results.json, or the folder with that.
+        top: How many of each list the Markdown shows.
+        out: Files that end in .md, or in .html or .tsv, which have every class.
+
+    Example:
+        >>> ontoloki.diff("fixtures/results-format-1.json", "fixtures/results-format-1.json")
+        <Diff: no change>
     """
     before, after = load_results(old), load_results(new)
     require_comparable(before, after, "the old results", "the new")

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
+from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.errors import SettingsError
 from ontoloki.base.files import (
@@ -20,7 +21,7 @@ from ontoloki.base.settings import LoadSettings
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
 from ontoloki.embeddings.corpus import build_corpus
 from ontoloki.embeddings.formats import table_lines, word2vec_lines
-from ontoloki.embeddings.options import EmbedSettings
+from ontoloki.embeddings.options import EmbedKeywords, EmbedSettings
 from ontoloki.embeddings.precision import Precision, precision_at, read_reference
 from ontoloki.embeddings.prediction import Predictions, predict_pairs, read_labelled_pairs
 from ontoloki.embeddings.tsne import Map, draw_map, subject_of
@@ -43,6 +44,7 @@ class Embedding:
 
 
 @spares_inputs
+@spelled_out(LoadSettings, EmbedSettings, instances="individuals")
 def embed(
     *sources: Source,
     out: StrPath | None = None,
@@ -51,14 +53,34 @@ def embed(
     pairs: StrPath | None = None,
     reference: StrPath | None = None,
     catalog: StrPath | None = None,
-    **options: Any,
+    **options: Unpack[EmbedKeywords],
 ) -> Embedding:
-    """Learn vectors, or reuse the saved `vectors`, and write them to the folder `out`.
+    """Learn vectors for classes and instances, map them and test them.
 
-    `pairs` is a table of true and false pairs to predict, and `reference` one of nearest
-    neighbours for P@N. The options are the fields of `EmbedSettings` and `LoadSettings`.
+    Args:
+        *sources: As for `load`, or a knowledge base from it.
+        out: A folder for the vectors, and for whatever else is asked for.
+        vectors: Saved vectors, to use in place of learning.
+        word_vectors: Vectors of words, for opa2vec to start from.
+        pairs: A table of true and false pairs to predict.
+        reference: A table of nearest neighbours, for P@N.
+        method: onto2vec reads the axioms, opa2vec their texts too; sparse learns single scores.
+        dimensions, epochs: By default 64 or those of the word vectors, and as suits the size.
+        full_corpus: Train on every sentence in every epoch, as the papers do.
+        seed: Seeds the training and the map.
+        corpus: Also write the sentences.
+        map: Draw a t-SNE map. Each of the next three implies it.
+        root, level, among: Map what is under this class, coloured by the classes so many steps
+            below it; and whether classes or instances.
+        **options: As for `load`.
+
+    Example:
+        >>> found = ontoloki.embed("fixtures/phosphatases.ttl", method="onto2vec", epochs=1)
+        >>> found.vectors["PTEN"].shape
+        (64,)
     """
-    own = {key: options.pop(key) for key in EmbedSettings.__struct_fields__ if key in options}
+    loading: dict[str, Any] = {"instances": "individuals", **options}
+    own = {key: loading.pop(key) for key in EmbedSettings.__struct_fields__ if key in loading}
     settings = EmbedSettings.from_options(**own)
     check_choices(settings, vectors, word_vectors)
     if out is not None:
@@ -71,9 +93,7 @@ def embed(
     mapped = settings.map or settings.root or settings.level or settings.among
     if settings.method == "sparse" and (mapped or settings.corpus):
         raise SettingsError("sparse vectors are single scores, with no map and no corpus")
-    kb = load_with(
-        sources, LoadSettings.from_options(**{"instances": "individuals", **options}), catalog
-    )
+    kb = load_with(sources, LoadSettings.from_options(**loading), catalog)
 
     # Whatever may be wrong with the rest of the request should show before training does.
     names = ItemNames(kb)

@@ -1,16 +1,17 @@
 """`ontoloki.feature_table`: what the learners see, as a DataFrame."""
 
-from typing import Any, cast
+from typing import Any, Unpack, cast
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array
 
+from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.errors import OntolokiError
 from ontoloki.base.files import StrPath
 from ontoloki.base.notices import Notice
-from ontoloki.base.settings import Settings
+from ontoloki.base.settings import Settings, TableKeywords
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Expression, Range
 from ontoloki.features.flags import along
@@ -24,18 +25,28 @@ from ontoloki.numeric.matrix import Condition, matrix_of
 from ontoloki.read.sources import Source
 
 
+@spelled_out(Settings)
 def feature_table(
-    *sources: Source, target: str | None = None, catalog: StrPath | None = None, **options: Any
+    *sources: Source,
+    target: str | None = None,
+    catalog: StrPath | None = None,
+    **options: Unpack[TableKeywords],
 ) -> pd.DataFrame:
     """One row an instance, by IRI, and one column a feature, named in Manchester syntax.
 
     Flags are sparse booleans. A number or date is a column of values, or two (`greatest`, `least`)
-    if an instance has several. With a `target` class, its giveaways are left out and a last
-    column, `member`, marks its members. The options are the fields of `Settings`; those that shape
-    the table are `exclude_properties`, `features`, `depth` and `min_support`.
+    if an instance has several. `frame.attrs["expressions"]` maps each column to its class
+    expression, and `frame.attrs["notices"]` lists the bounds that were hit.
 
-    `frame.attrs["expressions"]` maps each column to its class expression, and
-    `frame.attrs["notices"]` lists the bounds that were hit.
+    Args:
+        *sources: As for `load`, or a knowledge base from it.
+        target: A class. Its giveaways are left out, and a last column, `member`, marks its members.
+        **options: As for `evaluate`.
+
+    Example:
+        >>> table = ontoloki.feature_table("fixtures/phosphatases.ttl", target="GO:0004725")
+        >>> len(table), int(table["member"].sum())
+        (279, 100)
     """
     settings = Settings.from_options(**options)
     kb = load_with(sources, settings, catalog)

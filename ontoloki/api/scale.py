@@ -5,16 +5,17 @@ from dataclasses import astuple, dataclass, fields
 from itertools import combinations
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from msgspec.structs import replace
 
+from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
 from ontoloki.base.notices import Notice
-from ontoloki.base.settings import LoadSettings, Settings
+from ontoloki.base.settings import LoadKeywords, LoadSettings, Settings
 from ontoloki.exports.scaled import memberships_tsv, ontology_turtle
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.read.sources import Source
@@ -54,6 +55,7 @@ class Scaling:
 
 
 @spares_inputs
+@spelled_out(LoadSettings, instances="individuals")
 def scale(
     *sources: Source,
     out: StrPath | None = None,
@@ -64,12 +66,23 @@ def scale(
     information: InformationSource = "auto",
     part_of: bool | None = None,
     catalog: StrPath | None = None,
-    **options: Any,
+    **options: Unpack[LoadKeywords],
 ) -> Scaling:
-    """Measure every level of the ontology, or of each of its slims, and scale it to `level`.
+    """Measure every level of the ontology, or of each of its slims, and scale it to one level.
 
-    A slim is a subset name or a file. Two or more are compared with each other, level by level.
-    The other options are the fields of `LoadSettings`.
+    Args:
+        *sources: As for `load`, or a knowledge base from it.
+        out: A folder for the tables, the page and each scaled ontology.
+        level: How many layers to peel off.
+        slims: Subset names or files. Two or more are compared with each other, level by level.
+        measures, combiners: The similarity measures for that, and the ways to combine them.
+        information, part_of: As for `similarity`.
+        **options: As for `load`.
+
+    Example:
+        >>> scaling = ontoloki.scale("fixtures/phosphatases.ttl", level=1)
+        >>> scaling.levels[0].classes
+        181
     """
     level = Settings.from_options(level=level).level
     chosen = [

@@ -1,13 +1,14 @@
 """`ontoloki.similarity`: how alike classes and instances are."""
 
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
+from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath, spares_inputs, write_files
 from ontoloki.base.notices import Notice
-from ontoloki.base.settings import LoadSettings
+from ontoloki.base.settings import LoadKeywords, LoadSettings
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
 from ontoloki.embeddings.options import METHODS, VectorSettings
 from ontoloki.read.sources import Source
@@ -15,29 +16,63 @@ from ontoloki.semantic.agreement import roc_page
 from ontoloki.semantic.catalogue import formula_measure
 from ontoloki.semantic.comparer import Comparer, ScoredPairs
 from ontoloki.semantic.items import ItemNames
-from ontoloki.semantic.options import FORMULAS, MeasureSettings
+from ontoloki.semantic.options import FORMULAS, Combiner, InformationSource, MeasureSettings
 from ontoloki.semantic.pairs import read_mappings
 
 MEASURES = (*FORMULAS, *METHODS)
 
 
+class _Keywords(LoadKeywords, total=False):
+    measure: str
+    combine: Combiner
+    information: InformationSource
+    part_of: bool | None
+    alpha: float
+    beta: float
+    bridges: StrPath | None
+    vectors: StrPath | None
+    seed: int | None
+    catalog: StrPath | None
+
+
 @overload
-def similarity(*sources: Source, pairs: None = None, **options: Any) -> Comparer: ...
+def similarity(*sources: Source, pairs: None = None, **options: Unpack[_Keywords]) -> Comparer: ...
 @overload
-def similarity(*sources: Source, pairs: StrPath, **options: Any) -> ScoredPairs: ...
+def similarity(
+    *sources: Source,
+    pairs: StrPath,
+    out: StrPath | None = None,
+    plot: StrPath | None = None,
+    **options: Unpack[_Keywords],
+) -> ScoredPairs: ...
 @spares_inputs
+@spelled_out(LoadSettings, MeasureSettings, instances="individuals")
 def similarity(
     *sources: Source,
     pairs: StrPath | None = None,
     out: StrPath | None = None,
     plot: StrPath | None = None,
-    **options: Any,
+    **options: Unpack[_Keywords],
 ) -> Comparer | ScoredPairs:
-    """Score the file of `pairs`; or, without one, return a `Comparer` to put questions to.
+    """Score a file of pairs; or, without one, return a `Comparer` to put questions to.
 
-    `out` gets the rows of `pairs` with their similarity, and `plot` the ROC curves as HTML. The
-    options are `bridges`, `catalog`, for a learned measure `seed` or the `vectors` that `embed`
-    saved, and the fields of `MeasureSettings` and `LoadSettings`.
+    Args:
+        *sources: As for `load`, or a knowledge base from it.
+        pairs: A table of pairs of classes or instances.
+        out, plot: A file for those rows with their similarity, and a page of ROC curves.
+        measure: A formula, such as resnik, lin or wang, or a method of `embed`.
+        combine: How the similarities of two sets of classes become one.
+        information: Whether information content comes from the instances or the structure.
+        part_of: Whether parts lie below their wholes. By default, as memberships pass.
+        alpha, beta: Tversky's weights for what only the first class has, and only the second.
+        bridges: Mappings between ontologies, for al-mubaid-bridges.
+        vectors, seed: For a learned measure: what `embed` saved, or the seed to learn with.
+        **options: As for `load`.
+
+    Example:
+        >>> lin = ontoloki.similarity("fixtures/phosphatases.ttl", measure="lin")
+        >>> lin.pair("PTEN", "PTEN") > lin.pair("PTEN", "ALPL")
+        True
     """
     if pairs is None:
         if out or plot:

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from tqdm import tqdm
 
+from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.cores import job_count
 from ontoloki.base.errors import NothingToScoreError, SettingsError
 from ontoloki.base.files import StrPath, check_folder, spares_inputs, write_files
-from ontoloki.base.settings import Settings
+from ontoloki.base.settings import Settings, StudyKeywords
 from ontoloki.read.sources import Source
 from ontoloki.studies.page import study_html
 from ontoloki.studies.sweep import Design, parse_levels, sweep
@@ -21,6 +22,7 @@ _SHARES_OF_REAL_DATA = (0, 0.05, 0.2, 0.5, 1)
 
 
 @spares_inputs
+@spelled_out(Settings)
 def study(
     *sources: Source,
     vary: Mapping[str, Any] | None = None,
@@ -31,14 +33,25 @@ def study(
     catalog: StrPath | None = None,
     jobs: int | None = None,
     progress: bool = False,
-    **options: Any,
+    **options: Unpack[StudyKeywords],
 ) -> Study:
     """Measure how scores, rules and suspects respond to known damage.
 
-    Without sources the study runs on controls, and `vary` maps options of `synth` to their values.
-    With sources it scrambles their assignments. If `vary` does not sweep anything, `scrambled`
-    runs from 0 to 1. Other options are those of `evaluate`; every `learner` and every sampler in
-    `negatives` is tried. With `out`, that folder gets `study.tsv` and `study.html`.
+    Args:
+        *sources: Data whose assignments to scramble. Without any, the study runs on controls.
+        vary: Options of `synth`, each with its values. If none has several, `scrambled` runs from
+            0 to 1.
+        negatives, learner: Each of these is tried.
+        repeats: How many seeds each combination gets.
+        timed: Also record CPU seconds, which differ from run to run.
+        out: A folder for study.tsv and study.html.
+        progress: Show a progress bar.
+        **options: As for `evaluate`.
+
+    Example:
+        >>> found = ontoloki.study(vary={"scrambled": [0, 1]}, repeats=1)
+        >>> [round(run["score"]) for run in found.runs]
+        [1, 0]
     """
     settings = Settings.from_options(**options)
     if settings.classifiers:

@@ -20,10 +20,18 @@ def trend(
     classes: str | Sequence[str] = (),
     out: Destinations = (),
 ) -> Trend:
-    """Follow scores through results made with the same settings, given oldest first.
+    """Follow scores through results that were made with the same settings.
 
-    Releases go by `names`, or else by the part of their paths that differs. `classes` are shown
-    whether or not they moved. Each file in `out` ends in .html (with plots), .md or .tsv.
+    Args:
+        *releases: Results, or their files or folders, the oldest first.
+        names: One for each release. By default, the part of their paths that differs.
+        classes: Show these whether or not they moved.
+        out: Files that end in .html (with plots), .md or .tsv.
+
+    Example:
+        >>> results = ontoloki.evaluate("fixtures/phosphatases.ttl")
+        >>> ontoloki.trend(results, results, names=["spring", "autumn"]).releases
+        ('spring', 'autumn')
     """
     if not releases:
         raise SettingsError("name the results of at least one release")

@@ -140,12 +140,11 @@ class TableKeywords(LoadKeywords, total=False):
     keep_properties: OneOrMore
 
 
-class ScoreKeywords(TableKeywords, total=False):
+class StudyKeywords(TableKeywords, total=False):
     classes: OneOrMore
     root: str | None
     base_iris: OneOrMore
     learner: AnyLearner | Classifier | Sequence[AnyLearner | Classifier]
-    negatives: Sampler
     distance: str
     min_members: int
     folds: int
@@ -154,3 +153,7 @@ class ScoreKeywords(TableKeywords, total=False):
     level: int
     slim: str | None
     seed: int
+
+
+class ScoreKeywords(StudyKeywords, total=False):
+    negatives: Sampler

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from ontoloki.base.settings import Options
+from ontoloki.base.settings import LoadKeywords, Options
 
 Method = Literal["onto2vec", "opa2vec", "sparse"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -30,3 +30,16 @@ class EmbedSettings(VectorSettings, frozen=True, kw_only=True):
     level: Annotated[int, msgspec.Meta(ge=1)] | None = None
     """The classes this many steps below the root give the colours. None is 1."""
     among: Literal["classes", "instances"] | None = None
+
+
+class EmbedKeywords(LoadKeywords, total=False):
+    method: Method
+    dimensions: int | None
+    epochs: float | None
+    full_corpus: bool
+    seed: int
+    corpus: bool
+    map: bool
+    root: str | None
+    level: int | None
+    among: Literal["classes", "instances"] | None

@@ -1,6 +1,7 @@
 """What a control knowledge base is to be like."""
 
-from typing import Annotated, Literal, get_args
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypedDict, get_args
 
 from msgspec import Meta
 
@@ -59,3 +60,21 @@ class Recipe(Options, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.dependence == "inheritance" and not set(self.rules) <= set(RULE_KINDS[:3]):
             raise SettingsError("with inheritance, rules can be value, conjunction or disjunction")
+
+
+class RecipeKeywords(TypedDict, total=False):
+    instances: int
+    classes: int | None
+    depth: int | None
+    branching: int | None
+    rules: RuleKind | Sequence[RuleKind]
+    imbalance: float
+    outside: float
+    multiple: float
+    noise_features: int
+    missing: float
+    scrambled: float
+    dependence: DependenceKind
+    group_size: int
+    seed: int
+    draw: int

@@ -1,6 +1,7 @@
 """What an editor shows of the Python verbs is complete, and their examples run."""
 
 import doctest
+import importlib.util
 import inspect
 import re
 
@@ -8,8 +9,10 @@ import pytest
 
 import ontoloki
 from ontoloki.base.settings import LoadKeywords, LoadSettings, ScoreKeywords, Settings
+from ontoloki.embeddings.options import EmbedKeywords, EmbedSettings
+from ontoloki.synthetic.recipe import Recipe, RecipeKeywords
 
-VERBS = ["evaluate", "explain", "load"]
+VERBS = [name for name in dir(ontoloki) if importlib.util.find_spec(f"ontoloki.api.{name}")]
 
 
 def documented(verb):
@@ -24,10 +27,16 @@ def test_the_package_lists_its_verbs():
 
 
 @pytest.mark.parametrize(
-    ("keywords", "group"), [(LoadKeywords, LoadSettings), (ScoreKeywords, Settings)]
+    ("keywords", "groups"),
+    [
+        (LoadKeywords, [LoadSettings]),
+        (ScoreKeywords, [Settings]),
+        (EmbedKeywords, [LoadSettings, EmbedSettings]),
+        (RecipeKeywords, [Recipe]),
+    ],
 )
-def test_every_setting_is_a_typed_keyword(keywords, group):
-    assert set(keywords.__annotations__) == set(group.__struct_fields__)
+def test_every_setting_is_a_typed_keyword(keywords, groups):
+    assert set(keywords.__annotations__) == {n for group in groups for n in group.__struct_fields__}
 
 
 def test_a_signature_has_the_defaults_of_the_settings():
