@@ -44,6 +44,9 @@ class Changes:
         if self._are_links and old and old not in self._results.stated_parents(instance):
             self.left_out["doubtful links that are inferred, and so cannot be deleted"] += 1
             return None
+        if self._are_links and new and self._results.trials is None:
+            self.left_out["new links that no reasoner has tried; evaluate again"] += 1
+            return None
         if self._are_links and new and not self._is_harmless(instance, new, comments):
             new = None
         removed, added = self._edge(instance, old), self._edge(instance, new)
@@ -55,9 +58,6 @@ class Changes:
         return Change(lines, removed, added) if removed or added else None
 
     def _is_harmless(self, child: str, parent: str, comments: list[str]) -> bool:
-        if self._results.trials is None:
-            self.left_out["new links that no reasoner has tried; evaluate again"] += 1
-            return False
         trial = self._selection.trials.get((Named(child), Named(parent)))
         if trial and trial.harm:
             self.left_out["new links that would do harm; see `trials` in results.json"] += 1

@@ -100,7 +100,7 @@ def _tables(implies: NDArray[np.bool_], chains: NDArray[np.int32]) -> RoleTables
         same_end = ends[results[inner]][:, outer] @ implies[results[outer]][:, results[candidates]]
         allow(count + number, candidates, ends[:, candidates] & ~(ends[:, inner] @ same_end))
     cells = np.concatenate(origins) * count + np.concatenate(nexts)
-    sizes = np.bincount(cells, minlength=(count + len(chains)) * count)
+    sizes = np.bincount(cells, minlength=(count + len(chains)) * count if len(chains) else 0)
     return RoleTables(
         implies=implies,
         starts=np.append(0, sizes.cumsum()).astype(np.int32),

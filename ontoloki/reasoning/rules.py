@@ -169,7 +169,7 @@ def saturate(
                     lend(facts[other, X], fact)
                 other = facts[other, NEXT_BY_Y]
         if kind == LINK:
-            if role < count and starts[tag * count] < starts[(tag + 1) * count]:
+            if role < count and len(results) and starts[tag * count] < starts[(tag + 1) * count]:
                 add(tag * KINDS + OPEN, y, x, 0)
             other = heads[y, OFFERS]
             while other:
