@@ -54,6 +54,13 @@ The true score of a shuffled class is 0.
 
 {shuffles}
 
+## Does dependent noise score nothing?
+
+300 instances of 13 classes become groups of 5; the cliques are of 60. Fully scrambled they are
+noise, 10 repeats. Runs: `dependence.tsv`.
+
+{dependence}
+
 ## How should negatives be chosen among a million?
 
 24 classes of 10 to 100 members, a million instances outside them, 3 noise facts an instance and
@@ -88,6 +95,20 @@ def shuffled(name: str, kb: KnowledgeBase, shuffles: int, **options: object) -> 
     return [name, len(scored), *map(fmean, zip(*outcomes, strict=True))]
 
 
+def dependent_controls() -> Study:
+    shape = {"instances": 300, "classes": 13, "scrambled": [0, 1]}
+    kinds = {"replicates": 5, "batches": 5, "cliques": 60, "inheritance": 5}
+    runs = [
+        run
+        for kind, size in kinds.items()
+        for run in ontoloki.study(
+            vary=shape | {"dependence": kind, "group_size": size}, repeats=10
+        ).runs
+    ]
+    levels = {"dependence": list(kinds), "scrambled": shape["scrambled"]}
+    return Study(subject="dependent controls", levels=levels, runs=runs)
+
+
 def main() -> None:
     human = ontoloki.load(*(data_folder() / "go-human" / name for name in HUMAN))
     shuffles = [
@@ -100,6 +121,7 @@ def main() -> None:
     learners = ontoloki.study(
         vary={"scrambled": [0, 0.2]}, learner=["rules", "tree", "oner", "sparse"], repeats=2
     )
+    dependence = dependent_controls()
     negatives = ontoloki.study(
         vary=RARE_CLASSES | {"noise_features": 3, "scrambled": 0.1},
         negatives=["nearest", "random", "all"],
@@ -119,12 +141,16 @@ def main() -> None:
             ["data", "classes", "mean score", "p < 0.05", "significant", "interval holds 0"],
             shuffles,
         ),
-        negatives=means(negatives, "score", "recovered", "fresh_score", "cpu_seconds"),
+        dependence=means(dependence, "score", "score_sd", "recovered", "consistent", "p_below_005"),
+        negatives=means(
+            negatives, "score", "recovered", "fresh_score", "interval_coverage", "cpu_seconds"
+        ),
     )
     studies = {
         "scrambling": scrambling,
         "kinds": kinds,
         "learners": learners,
+        "dependence": dependence,
         "negatives": negatives,
     }
     files = {f"{name}.tsv": study.tsv() for name, study in studies.items()}

@@ -100,7 +100,7 @@ class ClassScorer:
         similarity = self._similarity_for(target, context.rows[split.exemplars])
         samples = training_samples(split, settings.negatives, similarity)
 
-        learned = [cross_validate(problem, split, samples, name) for name in settings.learner]
+        learned = [cross_validate(problem, split, samples, by) for by in settings.rule_learners]
         if not learned[0].clauses and not view.described()[is_member].any():
             return Unscored(target, members, Verdict.NO_PROPERTIES)
         return Tested(task, split, samples, learned)

@@ -2,7 +2,8 @@
 
 The target's *tree* is all that lies under its top-level ancestors. Masked are:
 
-- a type in that tree, read at the instance itself or along a path that can come back to it;
+- a type in that tree, read at the instance itself or along a path that can come back to it,
+  or that leads to all its peers (see `peers`);
 - the target or a descendant as a filler;
 - as a type or a filler, a class of another tree that only restates one of those (see `cotypes`);
 - the negation of a filler from that tree;
