@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoloki.base.names import LABELS
+from ontoloki.base.names import LABELS, NAMES
 from ontoloki.base.vocabulary import OWL, RDF, SKOS, SUBCLASS_OF, TYPE
 from ontoloki.kb.annotations import Kept
 from ontoloki.kb.builtins import SUBJECTS, is_built_in
@@ -70,6 +70,9 @@ def find_individuals(
     message = "individuals merged into another by owl:sameAs"
     aliases = [iri for iri in nodes.renamed if not iri.startswith("_:")]
     notices.count("remapped", len(aliases), message, aliases)
+
+    if facts and len(members) and (types == types[0]).all() and not kept.states.any():
+        notices.say("All instances have one type. If a property says more, see --type-property.")
 
     node_of, count, classes = nodes.node_of, nodes.instance_count, len(hierarchy.taxonomy)
     stated = relation(node_of[members], hierarchy.class_of[types], (len(nodes.iris), classes))
@@ -144,7 +147,7 @@ def _facts(
 
     unread = [
         property
-        for property in properties.annotating - {*LABELS, *SUBJECTS}
+        for property in properties.annotating - {*LABELS, *NAMES, *SUBJECTS}
         if not is_built_in(property) and typed[graph.pairs(property)[0]].any()
     ]
     message = "annotation properties of instances, which rules do not read"

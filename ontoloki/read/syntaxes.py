@@ -7,7 +7,7 @@ from pyoxigraph import RdfFormat, parse
 
 from ontoloki.base.errors import InputError
 from ontoloki.read.annotations.gene_ontology import annotation_format
-from ontoloki.read.owl.templates import is_template
+from ontoloki.read.owl.templates import strings_position
 from ontoloki.read.streams import opening
 from ontoloki.read.tables.rows import openings_of
 
@@ -64,11 +64,13 @@ def syntax_of(path: Path) -> str:
         if reach["N-Triples"] and reach["Turtle"] == reach["N-Triples"] + 1 > 3:
             return "N-Triples"
         return max(reach, key=reach.__getitem__) if any(reach.values()) else "Turtle"
-    if ".ttl" in path.suffixes or (not code and head.lstrip().startswith("#")):
+    if ".ttl" in path.suffixes or (
+        not code and head.lstrip().startswith("#") and head.count("\t") < 3
+    ):
         return "Turtle"
     if {".json", ".jsonld"} & set(path.suffixes) and "{" in code:
         return "JSON-LD"
-    if re.search(r"\b(?:ID|LABEL)\b", head) and is_template(openings_of(path)[0].sample):
+    if re.search(r"\b(?:ID|LABEL)\b", head) and strings_position(openings_of(path)[0].sample):
         return "ROBOT template"
     return annotation_format(path) or "table"
 

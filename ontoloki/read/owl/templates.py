@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,9 +51,15 @@ class _Column(NamedTuple):
     separator: str | None
 
 
-def is_template(rows: Sequence[Row]) -> bool:
-    strings = [cell for cell in rows[1].cells if cell] if len(rows) > 1 else []
-    return bool({"ID", "LABEL"} & set(strings)) and all(map(_STRING.fullmatch, strings))
+def strings_position(rows: Sequence[Row]) -> int | None:
+    """The row of template strings, which stands below a row of headings; None if there is none."""
+    for position, (above, row) in enumerate(pairwise(rows[:10]), 1):
+        strings = [cell for cell in row.cells if cell]
+        is_headed = sum(map(bool, above.cells)) >= len(strings) > 1
+        are_known = 2 * sum(map(bool, map(_STRING.fullmatch, strings))) > len(strings)
+        if is_headed and are_known and {"ID", "LABEL"} & set(strings):
+            return position
+    return None
 
 
 def read_templates(files: Sequence[tuple[Path, Tally]], into: Collector, curies: Curies) -> None:
@@ -68,7 +74,10 @@ class _Template:
     def __init__(self, path: Path, tally: Tally, into: Collector, curies: Curies) -> None:
         self._path, self._tally, self._into, self._curies = path, tally, into, curies
         self._ontology, self._iris = Ontology(into, tally), dict[str, str]()
-        strings, *self._rows = openings_of(path)[0].rows_from(1)
+        opening = openings_of(path)[0]
+        strings, *self._rows = opening.rows_from(strings_position(opening.sample) or 1)
+        unknown = [cell for cell in strings.cells if cell and not _STRING.fullmatch(cell)]
+        tally.note("skipped", "columns with no template string", *unknown, count=len(unknown))
         matches = map(_STRING.fullmatch, strings.cells)
         self._columns = [match and _Column(*match.groups()) for match in matches]
         for row in self._rows:

@@ -30,7 +30,8 @@ _OF_DATES = re.compile(
     re.IGNORECASE,
 )
 _SERIAL = re.compile(r"([1-6]\d{4})(?:[.,](\d+))?")
-_RECENT_SERIALS = range(36_526, 47_483)
+_RECENT_SERIALS = range(25_569, 51_136)
+"""The days from 1970 to 2039."""
 _DAY_NOUGHT = datetime(1899, 12, 30)
 _ADVICE = {
     "number": "may have a decimal mark or a thousands separator; write numbers as 1234.5",

@@ -40,6 +40,8 @@ _PARENT = re.compile(
     r"(?:e?s|ids?|code|name)?|isa|subclassof"
 )
 _ROW_NUMBERS = ("", "no", "no.", "nr", "row", "index", "unnamed: 0")
+_WHOLE = re.compile(r"^(\d+)\.0$")
+"""As pandas writes a column of whole numbers that has a gap."""
 FRACTION = re.compile(r"-?\d*[.,]\d+")
 NUMERAL = re.compile(r"-?\d*[.,]?\d+")
 COLUMNS = {*SUBJECTS, "class", "parent", "label", *(name for form in _LONG_FORMS for name in form)}
@@ -154,7 +156,7 @@ class Grid:
         for place, number in enumerate(distinct.tolist()):
             if number and ":" not in (cell := self.texts[number]) and cell not in MISSING:
                 distinct[place] = len(self.texts)
-                self.texts.append(f"{prefix}:{cell}")
+                self.texts.append(prefix + ":" + _WHOLE.sub(r"\1", cell))
         self.cells[:, position] = distinct[inverse]
 
     def _take_out(self, roles: Mapping[int, Role]) -> None:

@@ -113,7 +113,7 @@ class Naming:
         """Each name with the commonest of its spellings in any letter case."""
         spellings: dict[str, str] = {}
         for name in names:
-            usual = spellings.setdefault(name.lower(), name)
+            usual = spellings.setdefault(name.lower().removesuffix("."), name)
             self._layout.tally.note("remapped", OTHER_CASE, name, count=usual != name)
             yield name, usual
 

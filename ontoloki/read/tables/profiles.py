@@ -50,8 +50,7 @@ def _gene_set(cells: Cells, _: Cells) -> Iterator[Cells]:
 
 
 def _is_interproscan(_: Path, rows: list[Row]) -> bool:
-    cells = rows[0].cells
-    return len(cells) >= 11 and bool(re.fullmatch(r"[\da-fA-F]{32} \d+", " ".join(cells[1:3])))
+    return len(cells := rows[0].cells) >= 11 and bool(re.fullmatch(r"[\da-fA-F]{32}", cells[1]))
 
 
 def _protein(name: str) -> str:
@@ -60,7 +59,9 @@ def _protein(name: str) -> str:
 
 
 def _signature_match(cells: Cells, _: Cells) -> Iterator[Cells]:
-    cells = [*cells, *[""] * 14]
+    if len(cells) < 11 or not cells[4]:
+        raise ValueError("expected 11 columns or more, with a signature in the fifth")
+    cells = [*cells, *[""] * 3]
     signature = cells[4] if ":" in cells[4] else f"{cells[3]}:{cells[4]}"
     entry = f"InterPro:{cells[11]}" if cells[11].startswith("IPR") else ""
     yield [_protein(cells[0]), signature, cells[5], entry, cells[12], cells[13], entry or signature]
@@ -88,7 +89,7 @@ _KGTK_SPELLINGS = (
 def _kgtk_edge(cells: Cells, header: Cells) -> Iterator[Cells]:
     """KGTK writes Wikidata's identifiers bare, and marks the kind of each value."""
     edge = cells[:]
-    for position, (heading, cell) in enumerate(zip(header, cells, strict=False)):
+    for position, (heading, cell) in enumerate(zip(map(key_of, header), cells, strict=False)):
         if heading == "label":
             edge[position] = _KGTK_TEXTS.get(cell) or re.sub(r"^P\d+$", r"wdt:\g<0>", cell)
         elif heading in ("node1", "node2"):

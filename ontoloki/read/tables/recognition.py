@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from pathlib import Path
 
 from ontoloki.base.errors import InputError
@@ -50,24 +51,33 @@ def by_profile(opening: Opening, path: Path) -> Recognised | None:
     sample = opening.sample
     for profile in PROFILES:
         if profile.header:
-            rows = [row for row in sample if not row.cells[0].startswith("#")]
-            if rows and profile.fits(path, rows):
-                return _shaped(opening, profile, Row(rows[0].line, profile.header.split(", ")), 0)
+            wide = (
+                n for n, row in enumerate(sample) if len(row.cells) > 2 and row.cells[0][:1] != "#"
+            )
+            if (start := next(wide, None)) is not None and profile.fits(path, sample[start:]):
+                header = Row(sample[start].line, profile.header.split(", "))
+                return _shaped(opening, profile, header, start, path)
             continue
         for position, row in enumerate(sample[:40]):
             if profile.is_header(row) and profile.fits(path, sample[position + 1 :]):
-                return _shaped(opening, profile, row, position + 1)
+                return _shaped(opening, profile, row, position + 1, path)
     return None
 
 
-def _shaped(opening: Opening, profile: Profile, header: Row, start: int) -> Recognised:
+def _shaped(opening: Opening, profile: Profile, header: Row, start: int, path: Path) -> Recognised:
     def reshaped() -> Iterator[Row]:
         assert profile.reshape
-        for row in opening.rows_from(start):
-            if not is_comment(row):
+        for row in filterfalse(is_comment, opening.rows_from(start)):
+            try:
                 yield from (Row(row.line, c) for c in profile.reshape(row.cells, header.cells))
+            except ValueError as error:
+                raise InputError(f"not valid {profile.name}: {error}", path, row.line) from None
 
-    table = opening.below(header, reshaped()) if profile.reshape else opening.headed(start - 1)
+    if profile.reshape:
+        titles = tuple(row for row in opening.sample[:start] if row is not header)
+        table = opening.below(header, reshaped(), titles=titles)
+    else:
+        table = opening.headed(start - 1)
     stated = (_VERSION.match(row.cells[0]) for row in table.titles)
     titles = tuple(row for row in table.titles if not row.cells[0].startswith("#"))
     return Recognised(

@@ -12,7 +12,7 @@ from ontoloki.read.tables.grids import NUMERAL, Grid
 
 Rows = NDArray[np.intp]
 
-_TOTAL = re.compile(r"(?:grand )?totals?:?|sum", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:(?:UniProtKB|NCBIGene):)?(?:(?:grand )?totals?:?|sum)", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d[.,]\d{1,10}E\+\d\d", re.IGNORECASE)
 
 
@@ -26,13 +26,13 @@ def usable_rows(grid: Grid) -> Rows:
     names = grid.cells[:, grid.subject]
     grid.note_rows("skipped", "rows with no identifier", np.flatnonzero(names == 0))
     rows = np.flatnonzero(names)
-    if grid.is_hierarchy or grid.profile or len(rows) < 2:
+    if grid.is_hierarchy or len(rows) < 2:
         return rows
     _refuse_rounded(grid, rows)
     if _TOTAL.fullmatch(grid.texts[names[rows[-1]]]):
         grid.note_rows("skipped", "rows of totals", rows[-1:])
         rows = rows[:-1]
-    if not grid.long:
+    if not grid.long and not grid.profile:
         if _holds_units(grid, rows):
             grid.note_rows("skipped", "rows of units or second headings", rows[:1])
             rows = rows[1:]
