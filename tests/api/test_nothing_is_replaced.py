@@ -17,6 +17,7 @@ IMPORTER = "<http://e/o> <http://www.w3.org/2002/07/owl#imports> <{}> ."
 COMMANDS = {
     "evaluate": ("evaluate main.ttl --out .", "rules.ttl"),
     "check": ("check out --out mine.tsv", "mine.tsv"),
+    "baseline": ("baseline out --out mine.ttl", "mine.ttl"),
     "diff": ("diff out out --out mine.md", "mine.md"),
     "trend": ("trend out --out mine.md", "mine.md"),
     "export": ("export out --format owl --out mine.ttl", "mine.ttl"),
