@@ -86,7 +86,7 @@ def demo(phosphatases):
             class_=GO + "0051717",
             kind="doubtful",
             confidence=0.9,
-            why=("is unlike MINPP1 (UniProtKB:Q9UNW1)",),
+            why=("is unlike MINPP1 (UniProtKB:Q9UNW1), as it has domain PS51182",),
             reasons=("hasDomain value PS50056",),
             rule_of=GO + "0008138",
             better_class=GO + "0004035",

@@ -225,6 +225,7 @@ def test_an_instance_shows_its_facts_classes_suspects_and_neighbours(visit, repo
     for text in ("C2 domain of PTEN", "phosphatidylinositol-3-phosphatase", "may not belong in"):
         expect(page.locator("#term-view")).to_contain_text(text)
     expect(page.locator("#term-view tr:has-text('TNS2')")).to_contain_text("0.75")
+    expect(card(page, "To review").get_by_role("link", name="PS51182")).to_be_visible()
     card(page, "To review").get_by_role("link", name="MINPP1").click()
     expect(page.locator("#term-view h1")).to_contain_text("MINPP1")
 

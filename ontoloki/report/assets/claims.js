@@ -18,7 +18,10 @@ function grounds(claim) {
     claim.kind === "doubtful" ? "fails" : "meets", " the rule of ", named(claim.ruleOf ?? claim.item), ": ", el("code", {}, claim.reasons.join("; ")),
   ];
   const others = [conditions, claim.better && ["fits ", named(claim.better), " better"], claim.support && `has ${supportSentence(claim.support)}`];
-  return [...claim.why.map(linked), ...others.filter(Boolean)];
+  const related = [...classesAbove(claim.subject), ...entriesOf("facts", claim.subject).map(([, value]) => value)];
+  const tested = [claim.item, claim.ruleOf].flatMap((item) => item?.detail?.clauses.slice(0, 5) ?? []).flatMap((clause) => clause.slice(3).flatMap((at) => conditionWords(at, (term) => term)));
+  const near = [...closure([claim.item], (item) => item.parents ?? []), ...related, ...tested].filter((term) => term.curie);
+  return [...claim.why.map((reason) => linked(reason, near)), ...others.filter(Boolean)];
 }
 
 /** What accepting would do to the ontology. */

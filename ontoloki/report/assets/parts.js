@@ -36,17 +36,26 @@ function curieAfter(term) {
 const labelLink = (term) => el("a", { class: "term", href: linkTo(term), title: idOf(term) }, term.label);
 const named = (term) => [labelLink(term), curieAfter(term)];
 
-/** Text in which each "label (CURIE)" of a known term leads to that term. */
-function linked(text) {
+/** Text in which each "label (CURIE)" of a known term leads to that term, and so does the bare label of any term `near`. */
+function linked(text, near = []) {
   const pieces = [];
   let done = 0;
   for (const { 0: whole, 1: curie, index } of text.matchAll(/ \(([^\s()]+:[^\s()]+)\)/g)) {
     const term = byCurie.get(curie);
     if (!term || !text.slice(done, index).endsWith(term.label)) continue;
-    pieces.push(text.slice(done, index - term.label.length), named(term));
+    pieces.push(labelsLinked(text.slice(done, index - term.label.length), near), named(term));
     done = index + whole.length;
   }
-  return [pieces, text.slice(done)];
+  return [pieces, labelsLinked(text.slice(done), near)];
+}
+
+/** The longest label wins. One plain word, or anything in quotes, may only be wording. */
+function labelsLinked(text, near) {
+  const byLabel = new Map(near.filter(({ label }) => /[\s\d]/.test(label) && text.includes(label)).map((term) => [term.label, term]));
+  if (!byLabel.size) return text;
+  const labels = [...byLabel.keys()].sort((a, b) => b.length - a.length).map((label) => label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pieces = text.split(new RegExp(`(“[^”]*”|(?<![\\w-])(?:${labels.join("|")})(?![\\w-]))`));
+  return pieces.map((piece) => (byLabel.has(piece) ? labelLink(byLabel.get(piece)) : piece));
 }
 
 const verdictBadge = (verdict, text = verdict.name) => el("span", { class: `verdict ${verdict.slug}`, title: verdict.name }, el("span", {}, text));
