@@ -1,5 +1,6 @@
 """Restate in the standard vocabulary what a graph says in its own way, as Wikidata does."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -23,6 +24,8 @@ from ontoloki.read.statements import Statements
 from ontoloki.read.tables.directory import local_iri
 
 _WIKIBASE = "http://wikiba.se/ontology#"
+_NOT_DIRECT = re.compile(r"http://www\.wikidata\.org/prop/(?!direct/)|http://wikiba\.se/ontology#")
+_PAGES = {stem + name for stem in SCHEMA_ORG for name in ("Article", "Dataset")}
 _WIKIDATA = {WIKIDATA_DIRECT + "P31": TYPE, WIKIDATA_DIRECT + "P279": SUBCLASS_OF}
 _STRUCTURAL = (TYPE, SUBCLASS_OF, SKOS + "broader", SKOS + "narrower")
 _WORDS = {
@@ -126,23 +129,39 @@ class _Draft:
         self._add(tuple(map(self._number, (start, meaning, end))) for start, end in paths)
 
     def drop_wikibase_bookkeeping(self) -> None:
-        """A Wikidata dump types every entity Item, and every page about one Article."""
+        """A Wikidata dump types every entity Item, and every page about one Article.
+
+        It also has each claim again in full, where a rule would find the membership itself.
+        """
         found = self.statements
-        if _WIKIBASE + "Item" not in found.numbers:
+        used = {str(found.terms[n]): n for n in distinct(found.predicates).tolist()}
+        direct = [iri for iri in used if iri.startswith(WIKIDATA_DIRECT)]
+        if not direct:
             return
-        pages = {stem + name for stem in SCHEMA_ORG for name in ("Article", "Dataset")}
         rows = self._rows(TYPE)
-        types = distinct(found.objects[rows])
-        iris = [str(found.terms[number]) for number in types.tolist()]
-        of_pages = types[[iri in pages for iri in iris]]
-        of_wikibase = types[[iri.startswith(_WIKIBASE) for iri in iris]]
+        types = {str(found.terms[n]): n for n in distinct(found.objects[rows]).tolist()}
+        own = [n for iri, n in types.items() if iri.startswith(_WIKIBASE)]
+        pages = [n for iri, n in types.items() if own and iri in _PAGES]
+        repeats = [n for iri, n in used.items() if _NOT_DIRECT.match(iri)]
         is_page = np.zeros(len(found.terms), dtype=bool)
-        is_page[found.subjects[rows[np.isin(found.objects[rows], of_pages)]]] = True
-        dropped = is_page[found.subjects]
-        dropped[rows[np.isin(found.objects[rows], of_wikibase)]] = True
-        # Rows keep their places, by which their files are known, under a property that is not read.
-        found.predicates[dropped] = self._number(RDFS + "seeAlso")
-        self._note("skipped", "statements of Wikibase's own types and pages", int(dropped.sum()))
+        is_page[found.subjects[rows[np.isin(found.objects[rows], pages)]]] = True
+        dropped = is_page[found.subjects] | np.isin(found.predicates, repeats)
+        dropped[rows[np.isin(found.objects[rows], own)]] = True
+        if count := int(dropped.sum()):
+            # Rows keep their places, by which their files are known, under a property not read.
+            found.predicates[dropped] = self._number(RDFS + "seeAlso")
+            self._note(
+                "skipped", "statements of Wikibase's own types, pages and full claims", count
+            )
+        self._lend_labels({iri.replace("/prop/direct/", "/entity/"): iri for iri in direct})
+
+    def _lend_labels(self, borrowers: dict[str, str]) -> None:
+        found, rows = self.statements, self._rows(RDFS + "label")
+        of = {
+            found.numbers[a]: found.numbers[b] for a, b in borrowers.items() if a in found.numbers
+        }
+        rows = rows[np.isin(found.subjects[rows], list(of))]
+        self._add((of[found.subjects[n]], found.predicates[n], found.objects[n]) for n in rows)
 
     def unify_schema_org(self) -> None:
         """schema.org declares its terms under http and under https to be the same."""

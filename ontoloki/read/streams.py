@@ -61,6 +61,9 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
     will_read(path)
     packing = ""
     try:
+        # Each reading would take another part of it. The inputs proper are copied first.
+        if path.is_fifo():
+            raise InputError("this option cannot take a pipe; save it to a file first", path)
         with path.open("rb") as file:
             start, content = file.peek(10), cast(io.BufferedIOBase, file)
             for name, (magic, unpacker) in _PACKINGS.items():

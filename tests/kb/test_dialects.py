@@ -13,7 +13,9 @@ WIKIDATA = """
     @prefix p: <http://www.wikidata.org/prop/direct/> .
     @prefix wikibase: <http://wikiba.se/ontology#> . @prefix schema: <http://schema.org/> .
     e:Q2 a wikibase:Item ; p:P279 e:Q1 . e:Q10 a wikibase:Item ; p:P31 e:Q2 ; p:P17 e:Q7 .
-    :page a schema:Article ; schema:about e:Q10 .
+    :page a schema:Article ; schema:about e:Q10 . e:P17 rdfs:label "country"@en .
+    e:Q10 <http://www.wikidata.org/prop/P31> :claim .
+    :claim a wikibase:Statement ; <http://www.wikidata.org/prop/statement/P31> e:Q2 .
 """
 SKOS = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."
 
@@ -22,6 +24,7 @@ def test_wikidata_needs_no_option(shown):
     kb = shown(WIKIDATA)
     assert kb.members == {"Q1": {"Q10"}, "Q2": {"Q10"}}
     assert list(kb.links) == ["P17"]
+    assert list(map(kb.kb.names.label, kb.kb.links)) == ["country"]
 
 
 def test_named_properties_give_types_and_parents_and_are_no_facts(shown):

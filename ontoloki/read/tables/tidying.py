@@ -70,7 +70,7 @@ def _holds_units(grid: Grid, rows: Rows) -> bool:
 
 def _note_gaps_and_repeats(grid: Grid, rows: Rows) -> None:
     names, classes = grid.cells[rows, grid.subject], grid.having(TYPE)
-    if classes:
+    if grid.cells[:, classes].any():
         typed = names[grid.cells[:, classes][rows].any(axis=1)]
         message = "rows with no class; if cells were merged in a spreadsheet, fill them in"
         grid.note_rows("warning", message, rows[~np.isin(names, typed)])
