@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test uncompiled lint
 
 demo: .venv/installed
 	$(BIN)/ontoloki evaluate fixtures/phosphatases.ttl --out out/phosphatases
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+uncompiled: demo .venv/installed-dev
+	NUMBA_DISABLE_JIT=1 $(BIN)/ontoloki evaluate fixtures/phosphatases.ttl --out out/uncompiled >/dev/null
+	cmp out/uncompiled/classes.tsv out/phosphatases/classes.tsv
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest tests/numeric tests/learners/test_learners.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

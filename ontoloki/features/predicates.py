@@ -5,12 +5,13 @@ superproperties. A curator would not recognise a rule about a name that the data
 """
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ontoloki.base.names import Resolver
 from ontoloki.base.notices import Notice
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.properties import Role
 
 LEAST_STATED_SHARE = 0.02
 """Of a superproperty's facts. With fewer of its own, it only renames those of its subproperties."""
@@ -28,22 +29,34 @@ def predicates_of(kb: KnowledgeBase, excluded_names: Collection[str]) -> Predica
         facts.update({upper: count for upper, _ in kb.properties.above(name)})
     candidates = {*kb.links, *kb.attributes} - excluded
     kept = frozenset(name for name in candidates if _is_own_name(kb, name, facts[name]))
-    if not related:
-        return Predicates(kept, ())
-    message = "further properties left out, since they share facts with an excluded one"
-    examples = tuple(map(kb.names.describe, related[:5]))
-    notice = Notice(kind="info", count=len(related), message=message, examples=examples)
-    return Predicates(kept, (notice,))
+    renaming = [
+        name
+        for name in sorted(candidates - kept)
+        if name in kb.properties.stated and kept.isdisjoint(dict(_synonyms(kb, name)))
+    ]
+    remarks = {
+        "further properties left out, since they share facts with an excluded one": related,
+        "properties left out of rules, since nearly all their facts are a subproperty's": renaming,
+    }
+    return Predicates(kept, tuple(_notices(kb, remarks)))
+
+
+def _notices(kb: KnowledgeBase, remarks: dict[str, list[str]]) -> Iterator[Notice]:
+    for message, names in remarks.items():
+        if names:
+            examples = tuple(map(kb.names.describe, names[:5]))
+            yield Notice(kind="info", count=len(names), message=message, examples=examples)
+
+
+def _synonyms(kb: KnowledgeBase, property: str) -> set[Role]:
+    """The property itself, and those that are equivalent or inverse to it."""
+    above = kb.properties.above
+    return {role for role in above(property) if (property, False) in above(*role)}
 
 
 def _is_own_name(kb: KnowledgeBase, property: str, facts: int) -> bool:
     """Whether it is the name under which the data states a fair part of its facts."""
-    properties, stated = kb.properties, kb.properties.stated
-    synonyms = {
-        (name, inverse)
-        for name, inverse in properties.above(property)
-        if (property, False) in properties.above(name, inverse)
-    }
+    properties, stated, synonyms = kb.properties, kb.properties.stated, _synonyms(kb, property)
     forward = [name for name, inverse in sorted(synonyms) if not inverse]
     if property != max(forward, key=lambda name: stated.get(name, 0)):
         return False

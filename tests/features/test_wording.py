@@ -94,3 +94,14 @@ def test_a_type_that_only_overlaps_is_still_evidence(kb_from_turtle):
     rules = rules_of(kb_from_turtle(text + ":Mother rdfs:subClassOf :Person ."))
 
     assert rules["Mother"] == "Person and Female and (child some Thing)"
+
+
+def test_a_superproperty_with_next_to_no_facts_of_its_own_is_left_out_and_named(kb_from_turtle):
+    more = "".join(f":p{n} :team :u{n}, :v{n} ." for n in range(20))
+    kb = kb_from_turtle(f"{PLAYERS} {more} :team rdfs:subPropertyOf :link . :p0 :link :x .")
+
+    results = ontoloki.evaluate(kb, jobs=1)
+
+    assert results["Player"].rule == "team some Thing"
+    (notice,) = (each for each in results.notices if "subproperty" in each.message)
+    assert notice.examples[0].startswith("link")
