@@ -161,7 +161,10 @@ class _Draft:
             found.numbers[a]: found.numbers[b] for a, b in borrowers.items() if a in found.numbers
         }
         rows = rows[np.isin(found.subjects[rows], list(of))]
-        self._add((of[found.subjects[n]], found.predicates[n], found.objects[n]) for n in rows)
+        triples = np.column_stack(
+            [found.subjects[rows], found.predicates[rows], found.objects[rows]]
+        )
+        self._add((of[subject], label, text) for subject, label, text in triples.tolist())
 
     def unify_schema_org(self) -> None:
         """schema.org declares its terms under http and under https to be the same."""
