@@ -1,6 +1,7 @@
 """How often `check` names one misplaced term or instance, and how often it fails a sound one.
 
 python -m benchmarks.review terms [ONTOLOGY...]    as named in benchmarks.links
+python -m benchmarks.review families [ONTOLOGY...] two to five siblings moved together
 python -m benchmarks.review instances
 python -m benchmarks.review edits FOLDER           the 60 real edits of CL; keeps results there
 
@@ -27,7 +28,8 @@ from ontoloki.base.settings import Settings
 from ontoloki.base.vocabulary import LABEL, OWL, SUBCLASS_OF, TYPE
 from ontoloki.evaluation.run import evaluate_kb
 from ontoloki.gate.check_formats import check_markdown
-from ontoloki.gate.plausibility import Claim, Ranking
+from ontoloki.gate.families import Families
+from ontoloki.gate.plausibility import Claim, Ranking, fits_of
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.read.statements import Statements
 from ontoloki.releases.turnover import Ancestry, stated_classes
@@ -120,6 +122,38 @@ def terms(name: str) -> None:
         print(f"  {way}: {caught[way]} of {tried[way]} named = {caught[way] / tried[way]:.0%}")
 
 
+def families(name: str) -> None:
+    statements, rng = read(name), random.Random(2)
+    base = evaluated(statements, UNSCORED)
+    assert base.terms
+    own, above = set(base.instances).difference(base.terms.borrowed), Ancestry(base.parents)
+    groups = {}
+    for parent in sorted(own & base.children.keys()):
+        stated = [c for c in base.children[parent] if c in own and parent in base.stated_parents(c)]
+        if len(stated) > 1:
+            groups[parent] = rng.sample(stated, min(len(stated), rng.choice((2, 3, 5))))
+
+    def are_strangers(results: Results, judge: Families, group: list[str], parent: str) -> bool:
+        fits = {c: fit for (c, _), fit in fits_of(results, [(c, parent) for c in group]).items()}
+        return len(fits) > 1 and bool(judge.strangers(fits, parent))
+
+    judge = Families(base)
+    sound = sum(are_strangers(base, judge, group, parent) for parent, group in groups.items())
+    places, moves = {}, []
+    for parent in rng.sample(sorted(groups), 60):
+        place, group = rng.choice(sorted(groups)), groups[parent]
+        is_apart = all(place not in above[c] and c not in above[place] for c in group)
+        if is_apart and places.keys().isdisjoint({*above[place], *group}):
+            places |= dict.fromkeys(group, place)
+            moves.append((group, place))
+    results = evaluated(placed(statements, SUBCLASS_OF, places), UNSCORED)
+    ranking, judge = Ranking(results, list(places.items())), Families(results)
+    alone = [bool(ranking.implausible([(c, place) for c in group])) for group, place in moves]
+    both = sum(a or are_strangers(results, judge, *m) for a, m in zip(alone, moves, strict=True))
+    print(f"{name}: {both} of {len(moves)} moved families fail ({sum(alone)} by rank alone);")
+    print(f"  {sound} of {len(groups):,} real ones are taken for strangers")
+
+
 def instances() -> None:
     folder, settings = data_folder() / "graphs/dbpedia50", Settings()
     files = [folder / "instances.nt.gz", folder / "hierarchy.nt.gz"]
@@ -175,9 +209,9 @@ def edits(folder: Path) -> None:
 
 
 def main(job: str, *names: str) -> None:
-    if job == "terms":
+    if job in ("terms", "families"):
         for name in names or ("cl-2026", "doid-2019", "go-2019"):
-            terms(name)
+            (terms if job == "terms" else families)(name)
     elif job == "instances":
         instances()
     else:

@@ -16,7 +16,7 @@ from ontoloki.gate.findings import Finding, findings_of
 from ontoloki.gate.outcome import Outcome, judge
 from ontoloki.gate.policy import read_profile
 from ontoloki.gate.rules import failing_level
-from ontoloki.results.decisions import Review, read_decisions
+from ontoloki.results.decisions import REJECT, Review, read_decisions
 from ontoloki.results.document import Results, load_results
 
 
@@ -69,6 +69,11 @@ def check(
         profile=read_profile(Path(profile)) if profile else None,
         thresholds=thresholds,
         exceptions=project.exceptions,
+        upheld={
+            (row.instance, row.class_)
+            for row in review.decisions.values()
+            if (row.kind, row.decision) == ("doubtful", REJECT)
+        },
     )
     if outcome.results is not review.results:
         outcome = replace(outcome, excused=(*outcome.excused, *_rejected(review, outcome.results)))

@@ -125,6 +125,7 @@ def _score(result: ClassResult) -> lines.Score:
 def _is_steady(was: lines.Score, now: lines.Score) -> bool:
     return (
         (was.verdict, was.context) == (now.verdict, now.context)
+        and (not was.interval, not was.held_out) == (not now.interval, not now.held_out)
         and abs((was.score or 0) - (now.score or 0)) <= _STEADY_SCORE
         and abs(was.members - now.members) <= _STEADY_SIZE * was.members
     )

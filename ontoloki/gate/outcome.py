@@ -1,6 +1,6 @@
 """Decide whether a result passes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -57,7 +57,9 @@ def judge(
     profile: Mapping[str, Level] | None,
     thresholds: Sequence[Threshold],
     exceptions: Sequence[Exemption],
+    upheld: Container[tuple[str | None, str | None]] = (),
 ) -> Outcome:
+    """`upheld` are the instances, with their classes, whose doubts a curator has rejected."""
     levels = profile or {name: rule.level for name, rule in RULES.items()}
     thresholds = resolved(thresholds, results)
     own = findings_of(results)
@@ -77,6 +79,8 @@ def judge(
     for found in _each_once(found for found in candidates if found.rule in levels):
         if reason := exemptions.reason_for(found) or exemptions.reason_for(_milder(found)):
             excused.append((found, f"accepted: {reason}"))
+        elif _milder(found).rule == "doubtful_member" and (found.instance, found.class_) in upheld:
+            excused.append((found, "rejected in review"))
         elif old and identity_of(found) in old:
             excused.append((found, "already in the baseline"))
         else:

@@ -18,18 +18,17 @@ from ontoloki.results.document import Results
 
 _LARGEST = 200_000_000
 _STANZA = 20_000
-_OPENINGS = (
+_HEADINGS = (
     r"id: ",
     r"# (?:Class|Individual): <?",
     r"\s*(?:Class|Individual): <?",
     r"""\s*<[\w:]+ rdf:(?:about|ID)=["']""",
     r"""\s*"@?id" ?: ?\"""",
-    r"""[<"]?""",
-    r"(?!Declaration).*",
-    r".*",
 )
+_OPENINGS = (*_HEADINGS, r"""[<"]?""", r"(?!Declaration).*")
 """What stands before the name on the line that a term is best known by, the best first."""
-_NEXT_TERM = re.compile(r"\n(?:\[|# Class: |Class: |### |\s*<!-- |\n\S)")
+_NEXT_HEADING = re.compile(r"\n(?:\[|# Class: |Class: |\s*<[\w:]+ rdf:about)")
+_UNINDENTED = re.compile(r"\n\S")
 
 
 class Place(NamedTuple):
@@ -47,24 +46,24 @@ class Places:
 
     def of(self, iri: str, parent: str | None = None) -> Place | None:
         """The line that links the term to this parent, or else the one that introduces it."""
-        name, best = self._pattern(iri), None
-        for file, text in self._texts.items():
-            starts = [(text.rfind("\n", 0, m.start()) + 1, m.start()) for m in name.finditer(text)]
-            for start, at in starts:
-                before = text[max(start, at - 500) : at]
-                rank = next(n for n, one in enumerate(_OPENINGS) if _opens(one, before))
-                best = min(best or (rank, file, start), (rank, file, start))
-        if best is None:
+        mentions = (
+            (_rank(text[max(start, found.start() - 500) : found.start()]), file, start)
+            for file, text in self._texts.items()
+            for found in re.finditer(self._pattern(iri), text)
+            for start in [text.rfind("\n", 0, found.start()) + 1]
+        )
+        if not (best := min(mentions, default=None)):
             return None
-        _, file, start = best
-        text = self._texts[file]
+        rank, file, start = best
+        text, has_heading = self._texts[file], rank < len(_HEADINGS)
         if parent:
-            start = _link(text, start, name, self._pattern(parent))
+            term, above = self._pattern(iri), self._pattern(parent)
+            start = _link(text, start, term, above, has_heading=has_heading)
         return Place(file, text.count("\n", 0, start) + 1)
 
-    def _pattern(self, iri: str) -> re.Pattern[str]:
-        spellings = sorted({iri, self._names.curie(iri), local_name(iri) or iri}, key=len)
-        return re.compile(rf"(?:{'|'.join(map(re.escape, reversed(spellings)))})(?![\w-])")
+    def _pattern(self, iri: str) -> str:
+        spellings = dict.fromkeys((iri, self._names.curie(iri), local_name(iri) or iri))
+        return rf"(?:{'|'.join(map(re.escape, spellings))})(?![\w-])"
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -86,18 +85,17 @@ class Places:
             yield from filter(Path.is_file, paths)
 
 
-def _opens(opening: str, before: str) -> bool:
-    """A prefix may stand between the two, but no other part of a longer name."""
-    return opening == ".*" or bool(
-        re.fullmatch(rf"{opening}(?:[\w.-]*:|#|&\w+;)?(?<![\w-])", before)
-    )
+def _rank(before: str) -> int:
+    """Of a mention, by what stands before it on its line. A prefix may, but no longer name."""
+    fits = (re.fullmatch(rf"{one}(?:[\w.-]*:|#|&\w+;)?(?<![\w-])", before) for one in _OPENINGS)
+    return next((rank for rank, found in enumerate(fits) if found), len(_OPENINGS))
 
 
-def _link(text: str, start: int, term: re.Pattern[str], parent: re.Pattern[str]) -> int:
+def _link(text: str, start: int, term: str, parent: str, *, has_heading: bool) -> int:
     """Where the parent is named: on one line after the term, or else within the term's stanza."""
-    together = re.compile(rf"{term.pattern}>?\s+(?:\S+ +)?\S*?{parent.pattern}")
-    if found := together.search(text):
-        return found.end()
-    end = _NEXT_TERM.search(text, start, start + _STANZA)
-    found = parent.search(text, start, end.start() if end else start + _STANZA)
+    between = r">? +[^\s\"]*?" if has_heading else r"[^\n]{1,500}?"
+    if found := re.search(term + between + parent, text):
+        return found.end() - 1
+    end = (_NEXT_HEADING if has_heading else _UNINDENTED).search(text, start, start + _STANZA)
+    found = re.compile(parent).search(text, start, end.start() if end else start + _STANZA)
     return found.start() if found else start

@@ -4,11 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
 from msgspec.structs import replace
 
 from ontoloki.base.wording import counted
-from ontoloki.gate.findings import Finding, finding, link_of
+from ontoloki.gate.families import Families, families_of
+from ontoloki.gate.findings import Finding, finding, in_report_order, link_of
 from ontoloki.gate.plausibility import UNUSUAL, Claim, Ranking, claims_of
 from ontoloki.gate.rules import Level
 from ontoloki.releases.edits import Fate, find_edits
@@ -17,6 +19,8 @@ from ontoloki.results.document import Results
 from ontoloki.results.records import Equivalence
 
 _REASONS = 3
+_FEW_FAMILIES = 4
+"""About one sound family in 300 looks like strangers, so among many it is only a warning."""
 
 
 class TermReview:
@@ -30,7 +34,8 @@ class TermReview:
 
     def findings(self, own: Sequence[Finding]) -> list[Finding]:
         """`own` are the findings of the new results alone."""
-        return [*self._misfits(), *self._unsatisfiable(own), *self._mergers(), *self._repeats()]
+        links = in_report_order([*self._misfits(), *self._strangers()])
+        return [*links, *self._unsatisfiable(own), *self._mergers(), *self._repeats()]
 
     def _misfits(self) -> Iterator[Finding]:
         ranking = self.ranking
@@ -55,6 +60,23 @@ class TermReview:
             parts.append(f"fits better {place} {describe(doubt.better_class)}")
         found = finding(rule, doubt.instance, "; ".join(parts), new.names, link_of(doubt, new))
         return replace(found, class_=doubt.class_, instance=doubt.instance)
+
+    def _strangers(self) -> Iterator[Finding]:
+        if self.new.summary.mode != "subclasses":
+            return
+        names, families, judge = self.new.names, families_of(self.ranking.fits), Families(self.new)
+        rules = ["implausible_member"] * (len(families) <= _FEW_FAMILIES) + ["doubtful_member"]
+        for parent, fits in families.items():
+            if not (group := judge.strangers(fits, parent)):
+                continue
+            value = (
+                f"fits poorly under {names.describe(parent)}, where it arrives with"
+                f" {counted(len(group.terms) - 1, 'other term')} named “{group.word}”;"
+                f" nothing else there has that word, but {names.describe(group.elsewhere)} does"
+            )
+            for rule, term in product(rules, group.terms):
+                found = finding(rule, term, value, names, "rdfs:subClassOf")
+                yield replace(found, class_=parent, instance=term)
 
     def _unsatisfiable(self, own: Sequence[Finding]) -> Iterator[Finding]:
         """One finding for each fault, however many classes inherit it."""

@@ -14,7 +14,8 @@ _SHORTEST_DEFINITION = 30
 
 
 def find_repeats(kb: KnowledgeBase) -> dict[str, Repeat]:
-    iris, found = kb.taxonomy.iris, {}
+    iris = kb.taxonomy.iris
+    found: dict[str, Repeat] = {}
     for one, other, why in sorted(_pairs(kb), key=lambda pair: pair[:2]):
         if one != other and iris[one] not in kb.borrowed:
             found.setdefault(iris[one], Repeat(of=iris[other], why=why))
