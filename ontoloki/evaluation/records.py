@@ -150,8 +150,9 @@ def _exceptions(trial: Trial) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The first members that the rule shown misses, and the first non-members that it matches."""
     if trial.score < PARTLY_CONSISTENT_FROM:
         return (), ()
-    rows, is_member = trial.task.rows, trial.task.problem.is_member
-    missed, extra = rows[is_member > trial.rule.matched], rows[is_member < trial.rule.matched]
+    wrong = (trial.task.problem.is_member != trial.rule.matched).nonzero()[0]
+    rows, is_extra = trial.task.rows[wrong], trial.rule.matched[wrong]
+    missed, extra = rows[~is_extra], rows[is_extra]
     missed.sort()
     extra.sort()
     return tuple(missed[:EXCEPTIONS_KEPT].tolist()), tuple(extra[:EXCEPTIONS_KEPT].tolist())

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -106,24 +105,25 @@ class ClassScorer:
         return Tested(task, split, samples, learned)
 
     def score_batch(self, targets: list[int]) -> list[ClassOutcome]:
-        """Classes of one context should stand together, since they then share its features."""
+        """Each step is taken for many classes: between two fits, Python runs a third slower."""
+        contexts = [
+            self._context(number) for number in dict.fromkeys(map(self.context_of, targets))
+        ]
+        step = max(1, ROWS_AT_ONCE // max(len(context.rows) for context in contexts))
         outcomes: list[ClassOutcome] = []
-        waiting, rows = [], 0
-        for number, together in groupby(targets, self.context_of):
-            context = self._context(number)
-            for target in together:
-                waiting.append(self.score(target))
-                # Rules are written many at a time: between two fits, Python runs a third slower.
-                if (rows := rows + len(context.rows)) > ROWS_AT_ONCE:
-                    outcomes += map(self._written, waiting)
-                    waiting, rows = [], 0
-        return [*outcomes, *map(self._written, waiting)]
+        for start in range(0, len(targets), step):
+            found = list(map(self.score, targets[start : start + step]))
+            outcomes += [each for each in found if isinstance(each, Unscored)]
+            tested = [each for each in found if isinstance(each, Tested)]
+            outcomes += map(self._kept, tested, list(map(self._written, tested)))
+        return outcomes
 
-    def _written(self, tested: Tested | Unscored) -> ClassOutcome:
-        """With the rule in words, and without the matrices."""
-        if isinstance(tested, Unscored):
-            return tested
-        trials = [trial_of(tested.task, each, self._writer) for each in tested.learned]
+    def _written(self, tested: Tested) -> list[Trial]:
+        """Each learner's figures, with its rule in words."""
+        return [trial_of(tested.task, each, self._writer) for each in tested.learned]
+
+    def _kept(self, tested: Tested, trials: list[Trial]) -> ScoredClass:
+        """What is worth knowing of the class, without its matrices."""
         return ScoredClass.of(
             trials[0],
             caveats=self._caveats_of(trials[0]),

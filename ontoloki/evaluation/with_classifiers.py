@@ -6,10 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from ontoloki.base.settings import Settings
-from ontoloki.evaluation.records import ClassOutcome, Unscored, learner_score
+from ontoloki.evaluation.records import ScoredClass, learner_score
 from ontoloki.evaluation.scorer import ClassScorer, Tested
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.scoring.folds import confusion_of
+from ontoloki.scoring.trial import Trial
 
 
 class ComparingScorer(ClassScorer):
@@ -19,12 +20,10 @@ class ComparingScorer(ClassScorer):
         super().__init__(kb, replace(settings, learner=settings.rule_learners))
         self._classifiers = classifiers
 
-    def _written(self, tested: Tested | Unscored) -> ClassOutcome:
+    def _kept(self, tested: Tested, trials: list[Trial]) -> ScoredClass:
         from ontoloki.learners.classifiers import held_out_predictions
 
-        scored = super()._written(tested)
-        if isinstance(scored, Unscored) or isinstance(tested, Unscored):
-            return scored
+        scored = super()._kept(tested, trials)
         first, problem, split = self._settings.learner[0], tested.task.problem, tested.split
         scores = [*scored.comparison] or [
             learner_score(first, scored.held_out, scored.tree, scored.rule)

@@ -21,6 +21,7 @@ class Split(NamedTuple):
     """A problem's rows dealt to folds, and those of them that a learner may see."""
 
     folds: NDArray[np.int8]
+    fold_count: int
     exemplars: NDArray[np.int32] | slice
     training: Problem
     """The exemplars alone: all rows, unless some only repeat others."""
@@ -69,11 +70,12 @@ def split_of(problem: Problem, dependence: Dependence | None, most_folds: int) -
     is_member = problem.is_member
     if dependence is None:
         members = int(np.count_nonzero(is_member))
-        folds = deal(is_member, min(most_folds, members, len(is_member) - members))
-        return Split(folds, slice(None), problem)
+        count = min(most_folds, members, len(is_member) - members)
+        return Split(deal(is_member, count), count, slice(None), problem)
     groups, exemplars, matrix = dependence
     folds = _deal_groups(groups, is_member, most_folds)
-    return Split(folds, exemplars, problem._replace(matrix=matrix, is_member=is_member[exemplars]))
+    training = problem._replace(matrix=matrix, is_member=is_member[exemplars])
+    return Split(folds, int(folds.max()) + 1, exemplars, training)
 
 
 def _deal_groups(
@@ -98,7 +100,7 @@ def training_samples(
     """The members and the negatives to train on without each fold, and then with all."""
     problem, folds = split.training, split.folds[split.exemplars]
     by_jaccard = sampler == "nearest" and similarity is None
-    samples = draw_samples(problem, folds, int(folds.max()) + 1, by_jaccard, sampler != "all")
+    samples = draw_samples(problem, folds, split.fold_count, by_jaccard, sampler != "all")
     if sampler == "nearest" and similarity is not None:
         draw_nearer(samples, problem.is_member, folds, similarity)
     return samples

@@ -19,7 +19,7 @@ _DESIGN_EFFECT = 2.5
 
 
 def kappa(counts: Confusion) -> float:
-    return _kappa_at(counts.recall, counts.others_matched / counts.others, counts)
+    return _kappa_at(*_rates(counts))
 
 
 def f1(counts: Confusion) -> float:
@@ -37,8 +37,8 @@ def kappa_interval(counts: Confusion, observations: Confusion | None = None) -> 
     The rates come from `counts`, and how many trials they rest on from `observations`.
     """
     trials = observations or counts
-    recall, false_rate = counts.recall, counts.others_matched / counts.others
-    score = kappa(counts)
+    recall, false_rate, share = _rates(counts)
+    score = _kappa_at(recall, false_rate, share)
     # A strong rule is the same in every fold, so its predictions are independent after all. Its
     # two kinds of error may not be: where members were swapped, each miss is a false match too.
     strength = max(score, 0) ** 2
@@ -47,8 +47,8 @@ def kappa_interval(counts: Confusion, observations: Confusion | None = None) -> 
     false_rates = _wilson(false_rate, trials.others / effect)
     below, above = (
         _combined(
-            _kappa_at(other_recall, false_rate, counts) - score,
-            _kappa_at(recall, other_false_rate, counts) - score,
+            _kappa_at(other_recall, false_rate, share) - score,
+            _kappa_at(recall, other_false_rate, share) - score,
             correlation=strength,
         )
         for other_recall, other_false_rate in zip(recalls, reversed(false_rates), strict=True)
@@ -91,8 +91,14 @@ def q_values(p_values: Sequence[float]) -> list[float]:
     return corrected
 
 
-def _kappa_at(recall: float, false_rate: float, counts: Confusion) -> float:
-    share = counts.members / (counts.members + counts.others)
+def _rates(counts: Confusion) -> tuple[float, float, float]:
+    """The recall, the false-match rate, and the members' share of the rows."""
+    members, others = counts.members, counts.others
+    share = members / (members + others)
+    return counts.members_matched / members, counts.others_matched / others, share
+
+
+def _kappa_at(recall: float, false_rate: float, share: float) -> float:
     matched = share * recall + (1 - share) * false_rate
     return 2 * share * (1 - share) * (recall - false_rate) / (share + matched * (1 - 2 * share))
 
