@@ -20,7 +20,7 @@ from ontoloki.synthetic.scramble import shuffle
 
 REPORTS = Path(__file__).parent.parent / "reports"
 HUMAN = "go.obo.gz", "goa_human.gaf.gz", "domains.tsv.gz"
-RARE_CLASSES = {"instances": 1_000_000, "depth": 1, "outside": 0.999, "imbalance": 10}
+RARE_CLASSES = {"instances": 100_000, "depth": 1, "outside": 0.99, "imbalance": 10}
 
 PAGE = """\
 # The control study
@@ -57,13 +57,13 @@ The true score of a shuffled class is 0.
 ## Does dependent noise score nothing?
 
 300 instances of 13 classes become groups of 5; the cliques are of 60. Fully scrambled they are
-noise, 10 repeats. Runs: `dependence.tsv`.
+noise, 6 repeats. Runs: `dependence.tsv`.
 
 {dependence}
 
-## How should negatives be chosen among a million?
+## How should negatives be chosen for rare classes?
 
-24 classes of 10 to 100 members, a million instances outside them, 3 noise facts an instance and
+24 classes of 10 to 100 members, among 100,000 instances, 3 noise facts an instance and
 10% of assignments scrambled; 3 repeats. `cpu_seconds` is for all of `evaluate` after loading, on
 one thread of 2 shared cores of an AMD EPYC. Runs: `negatives.tsv`.
 
@@ -102,7 +102,7 @@ def dependent_controls() -> Study:
         run
         for kind, size in kinds.items()
         for run in ontoloki.study(
-            vary=shape | {"dependence": kind, "group_size": size}, repeats=10
+            vary=shape | {"dependence": kind, "group_size": size}, repeats=6
         ).runs
     ]
     levels = {"dependence": list(kinds), "scrambled": shape["scrambled"]}
@@ -112,7 +112,7 @@ def dependent_controls() -> Study:
 def main() -> None:
     human = ontoloki.load(*(data_folder() / "go-human" / name for name in HUMAN))
     shuffles = [
-        shuffled("control, 84 shuffles", ontoloki.synth().knowledge_base(), 84),
+        shuffled("control, 42 shuffles", ontoloki.synth().knowledge_base(), 42),
         shuffled("human GO, at least 10 members", human, 1, min_members=10),
     ]
     shares = [0, 0.05, *(step / 10 for step in range(1, 11))]

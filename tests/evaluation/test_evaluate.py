@@ -154,7 +154,7 @@ def test_output_is_the_same_whatever_the_jobs_hash_seed_and_file_order(phosphata
         (zoo(), ["--class", "Animal"], "non-members to compare against"),
         (zoo(), ["--min-support", "0"], "min_support"),
         (zoo(), ["--jobs", "0"], "jobs must be 1 or more"),
-        (zoo(), ["--learner", "forest"], "forest"),
+        (zoo(), ["--learner", "jungle"], "jungle"),
         (":a :p :b .", [], "nothing to score"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
