@@ -133,8 +133,9 @@ def planted(name: str) -> None:
     links = own_links(kb := built(statements))
     count = round(PLANTED * len(links))
     seeds = range(1, 6 if count < 100 else 2)
-    doubts = sum(_random_parents(statements, kb, links, count, seed) for seed in seeds)
-    found, likely, right, stated, fixes, mended = np.array(doubts).tolist()
+    runs = [_random_parents(statements, kb, links, count, seed) for seed in seeds]
+    found, fixes, mended = np.sum([counts for counts, _ in runs], axis=0)
+    stated, is_planted = np.concatenate([doubts for _, doubts in runs]).T
     raised = 0
     for seed in seeds:
         changed, moves = moved(statements, kb, links, count, upwards=True, seed=seed)
@@ -142,15 +143,18 @@ def planted(name: str) -> None:
         raised += len(moves.keys() & missing[:count])
     total = count * len(seeds)
     print(
-        f"{name}: {len(seeds)} x {count} links. Random parent: {found / total:.0%} among the first N;"
-        f" {likely:.0f} likely, {right / max(1, likely):.0%} planted, {stated / max(1, likely):.0%}"
-        f" stated; {mended:.0f} of {fixes:.0f} better parents true. Moved up: {raised / total:.0%}"
+        f"{name}, {len(seeds)} x {count} links: among the first N, {found / total:.0%} of random"
+        f" parents and {raised / total:.0%} of moves up; {mended} of {fixes} better parents true"
     )
+    for low, high in ((0.5, 0.7), (0.7, 0.85), (0.85, 1)):
+        if (within := (low <= stated) & (stated < high)).any():
+            shares = f"stated {stated[within].mean():.0%}, planted {is_planted[within].mean():.0%}"
+            print(f"  {within.sum()} doubts: {shares}")
 
 
 def _random_parents(
     statements: Statements, kb: KnowledgeBase, links: list[Link], count: int, seed: int
-) -> np.ndarray:
+) -> tuple[list[int], np.ndarray]:
     changed, moves = moved(statements, kb, links, count, upwards=False, seed=seed)
     wrong = {(child, new) for (child, _), new in moves.items()}
     suspects = audit_links(built(changed), SETTINGS).suspects
@@ -160,8 +164,8 @@ def _random_parents(
     fixes = [(s.instance, s.better_class) for s in right if s.better_class]
     numbers, ancestors = kb.taxonomy.numbers, kb.taxonomy.ancestors
     mended = sum(numbers[better] in row_of(ancestors, numbers[child]) for child, better in fixes)
-    stated = sum(s.confidence for s in likely)
-    return np.array([found, len(likely), len(right), stated, len(fixes), mended])
+    doubts = [(s.confidence, (s.instance, s.class_) in wrong) for s in likely]
+    return [found, len(fixes), mended], np.reshape(doubts, (-1, 2))
 
 
 def stripped(statements: Statements, terms: list[str], classes: tuple[str, ...]) -> Statements:

@@ -11,12 +11,11 @@ from ontoloki.prediction.logistic import chance
 from ontoloki.results.records import LIKELY
 from ontoloki.suspects.links.analogies import Analogies, Source
 from ontoloki.suspects.links.gaps import Gaps
-from ontoloki.suspects.links.mistakes import estimate_mistakes
+from ontoloki.suspects.links.mistakes import POOR, estimate_mistakes
 from ontoloki.suspects.links.neighbours import Neighbours
 from ontoloki.suspects.links.plausibility import Plausibility
 from ontoloki.suspects.links.terms import Cells, Flags, Floats, Terms
 
-_POOR = 0.0
 _LEADS = 0.03
 """The share of the links that may be listed without being likely."""
 _FEWEST_LEADS = 10
@@ -49,10 +48,12 @@ def find_doubts(
 ) -> Doubts:
     children, parents, fits = model.children, model.parents, model.of_links
     is_own = is_examined[children]
-    mistakes = estimate_mistakes(fits[is_own], model.of_random[is_examined[model.random_children]])
-    rows = np.flatnonzero(is_own & (fits < _POOR) & model.can_tell)
+    rows = np.flatnonzero(is_own & (fits < POOR) & model.can_tell)
     rows = rows[~is_supported(terms, analogies, children[rows], parents[rows])]
     rows = rows[_is_only_stated(terms, children[rows], parents[rows])]
+    # A link that may not be doubted counts as one that fits.
+    doubted = np.append(fits[rows], np.full(is_own.sum() - len(rows), np.inf))
+    mistakes = estimate_mistakes(doubted, model.of_random[is_examined[model.random_children]])
     best = np.full(len(terms), -np.inf)
     np.maximum.at(best, children, fits)
     subtle = _chance_withdrawn(terms, children[rows], parents[rows], fits[rows], best)

@@ -11,14 +11,18 @@ import numpy as np
 
 from ontoloki.suspects.links.terms import Floats
 
-_BINS = np.linspace(0, 0.85, 18)
-"""In shares of the random links. The rest of those fit as well as sound links do."""
+POOR = 0.0
+"""The log odds below which a link is more like a random one than a real one."""
+
+_BINS = np.linspace(0.05, 1, 20)
 _SHARES = np.append(0, np.geomspace(2e-4, 0.5, 36))
 _SLOPES = np.linspace(0.8, 3, 12)
 """Were the fits exact log odds, the slope would be 1. Mistakes among the links blunt them."""
 _RATIOS = np.geomspace(1e-4, 3, 50)
 _LEEWAY = 0.7
 """In log likelihood. The least share that explains the counts this nearly as well is taken."""
+_ODDITIES = 0.003
+"""Up to this share of a curated hierarchy's links can be sound and yet look random."""
 _LEAST_SHARE = 1e-4
 _FEWEST_RANDOM = 100
 
@@ -35,9 +39,10 @@ class Mistakes(NamedTuple):
 
 
 def estimate_mistakes(of_links: Floats, of_random: Floats) -> Mistakes:
-    if len(of_random) < _FEWEST_RANDOM:
+    poor = of_random[of_random < POOR]
+    if len(poor) < _FEWEST_RANDOM:
         return Mistakes(0.0)
-    edges = np.unique(np.quantile(of_random, _BINS[1:]))
+    edges = np.unique(np.quantile(poor, _BINS))
     real, false = edges.searchsorted(of_links), edges.searchsorted(of_random)
     counts, random = (np.bincount(bins, minlength=len(edges) + 1)[:-1] for bins in (real, false))
     middles = np.bincount(false, of_random, len(edges) + 1)[:-1] / random.clip(1)
@@ -49,7 +54,7 @@ def estimate_mistakes(of_links: Floats, of_random: Floats) -> Mistakes:
     by_share = likelihood.max(axis=(1, 2))
     least = int((by_share >= by_share.max() - _LEEWAY).argmax())
     ratio, slope = np.unravel_index(likelihood[least].argmax(), likelihood[least].shape)
-    if not _SHARES[least]:
+    if _SHARES[least] < _ODDITIES:
         return Mistakes(0.0)
     intercept = np.log(_RATIOS[ratio]) - _SLOPES[slope] * middles[-1]
     return Mistakes(float(_SHARES[least]), float(intercept), float(_SLOPES[slope]))

@@ -15,6 +15,7 @@ from ontoloki.suspects.links.doubts import Doubts
 from ontoloki.suspects.links.plausibility import Plausibility
 from ontoloki.suspects.links.terms import Terms
 from ontoloki.suspects.links.traits import IN_BRANCH, Kind
+from ontoloki.suspects.links.wording import is_telling
 
 _QUOTE_LENGTH = 110
 _WORDS_SHOWN = 3
@@ -108,9 +109,9 @@ def why_doubtful(
     traits = model.traits
     found = traits.find(doubts.children, doubts.parents, doubts.parents)
     weights = model.weights[found.traits, found.circles].round(4)
-    is_telling = traits.holders[found.traits] < max(_FEW, _COMMON * len(terms))
-    is_telling |= ~np.isin(traits.kind_of[found.traits], _PLACES["definition"])
-    order = np.flatnonzero((found.circles > IN_BRANCH) & (weights < 0) & is_telling)
+    is_rare = traits.holders[found.traits] < max(_FEW, _COMMON * len(terms))
+    is_rare |= ~np.isin(traits.kind_of[found.traits], _PLACES["definition"])
+    order = np.flatnonzero((found.circles > IN_BRANCH) & (weights < 0) & is_rare)
     order = order[np.lexsort((weights[order], found.pairs[order]))]
     bounds = found.pairs[order].searchsorted(np.arange(len(doubts.children) + 1))
     siblings = _Siblings(terms)
@@ -178,7 +179,7 @@ def _differences(terms: Terms, traits: list[tuple[int, int]], child: int, parent
     said = []
     for place, wanted in _PLACES.items():
         words = [terms.words[item] for kind, item in traits if kind in wanted]
-        if shown := [f"“{word}”" for word in words if len(word) > 3][:_WORDS_SHOWN]:
+        if shown := [f"“{word}”" for word in words if is_telling(word)][:_WORDS_SHOWN]:
             said.append(f"{_listed(shown)} in its {place}")
     why = [f"has {', and '.join(said)}, {unlike}"] if said else []
     beside = [terms.quoted(item) for kind, item in traits if kind == Kind.PARENT][:_WORDS_SHOWN]

@@ -25,8 +25,17 @@ _QUALIFIES = re.compile(
     r"\s*(?:[,(:;.]|-?\w?\d|(?:\w{1,3}|type|that|wh\w+|with\w*|from|into|during|found|\w+ed|\w+ing)\b)",
     re.I,
 )
+_EMPTY = re.compile(
+    "after|also|among|been|before|being|both|each|either|have|many|more|most|only|other|over|some"
+    "|such|than|their|them|there|these|they|this|those|through|under|used|usually|very|while|whose"
+)
 _JOINED = re.compile(r"\w{3}[-:]$")
 _GOES_ON = re.compile(r"[-/'\u2019][^\W\d]")
+
+
+def is_telling(word: str) -> bool:
+    """Whether a word is worth quoting as what sets a term apart."""
+    return len(word) > 3 and not _LEADS_AWAY.fullmatch(word) and not _EMPTY.fullmatch(word)
 
 
 def is_sound(terms: Terms, source: Source, found: Analogies, row: int) -> bool:
