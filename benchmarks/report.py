@@ -35,7 +35,7 @@ def _cpu(devtools: CDPSession) -> float:
 def time_the_page(path: Path) -> None:
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        openings, costs, whole, searches = [], [], [], []
+        openings, costs, searches = [], [], []
         for _ in range(REPEATS):
             page = browser.new_page()
             devtools = page.context.new_cdp_session(page)
@@ -43,13 +43,12 @@ def time_the_page(path: Path) -> None:
             page.goto(path.as_uri(), timeout=0)
             page.wait_for_selector("#first-list > *")
             openings.append(page.evaluate(_PAINTED))
-            costs.append(_cpu(devtools))
             page.evaluate("detailsLoaded")
-            whole.append(_cpu(devtools))
+            costs.append(_cpu(devtools))
             searches.append(page.evaluate(_SEARCH))
             page.close()
-    figures = {"usable after": openings, "its CPU": costs, "with every term's details": whole}
-    for name, times in (figures | {"first search": searches}).items():
+    figures = {"usable after": openings, "CPU, details included": costs, "first search": searches}
+    for name, times in figures.items():
         print(f"{name}: {min(times) / 1000:.2f} to {max(times) / 1000:.2f} s")
 
 
