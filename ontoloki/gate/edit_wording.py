@@ -8,7 +8,7 @@ from ontoloki.results.document import Results
 from ontoloki.results.terms import in_full, with_labels
 
 NAMED = 4
-_CONDITIONS = 6
+_CONDITIONS = 12
 
 
 class EditWriter:

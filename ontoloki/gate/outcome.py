@@ -65,6 +65,7 @@ def judge(
     own = findings_of(results)
     candidates = [*own, *shortfalls(results, thresholds)]
     old: set[Identity] = set()
+    unrelated: set[Finding] = set()
     review = None
     if baseline:
         require_comparable(baseline.results, results, "the baseline", "the new results")
@@ -72,6 +73,7 @@ def judge(
         review = TermReview(diff.old, results, successors)
         old = _known(baseline, successors)
         old.update(map(identity_of, _foregone(diff, own, thresholds)))
+        unrelated = set(review.unrelated(own))
         candidates = [*review.findings(own), *candidates, *regressions(diff, review.edits)]
 
     exemptions = Exemptions(exceptions, [results, baseline.results] if baseline else [results])
@@ -83,6 +85,8 @@ def judge(
             excused.append((found, "rejected in review"))
         elif old and identity_of(found) in old:
             excused.append((found, "already in the baseline"))
+        elif found in unrelated:
+            excused.append((found, "not from this change"))
         else:
             counted.append(found)
     counted += [found for found in exemptions.unused() if found.rule in levels]

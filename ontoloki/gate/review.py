@@ -15,6 +15,7 @@ from ontoloki.gate.plausibility import UNUSUAL, Claim, Ranking, claims_of
 from ontoloki.gate.rules import Level
 from ontoloki.releases.edits import Fate, find_edits
 from ontoloki.releases.successors import classes_of
+from ontoloki.releases.turnover import Ancestry
 from ontoloki.results.document import Results
 from ontoloki.results.records import Equivalence
 
@@ -36,6 +37,25 @@ class TermReview:
         """`own` are the findings of the new results alone."""
         links = in_report_order([*self._misfits(), *self._strangers()])
         return [*links, *self._unsatisfiable(own), *self._mergers(), *self._repeats()]
+
+    def unrelated(self, own: Sequence[Finding]) -> list[Finding]:
+        """Those about terms that the change left alone, which any edit can tip over a threshold.
+
+        Instances' facts are not compared, so with instances nothing is known to be left alone.
+        """
+        if self.new.summary.mode != "subclasses" or not self.old.terms:
+            return []
+        edited = {edit.iri for edit in self.edits}
+        reshaped = [edit.iri for edit in self.edits if edit.is_logical]
+        above = Ancestry(self.new.parents).of_all(reshaped)
+        return [
+            found
+            for found in own
+            if found.class_
+            and found.rule not in ("unsatisfiable_class", "classes_merged")
+            and edited.isdisjoint((found.class_, found.instance))
+            and (found.instance or found.class_ not in above)
+        ]
 
     def _misfits(self) -> Iterator[Finding]:
         ranking = self.ranking

@@ -50,6 +50,7 @@ class TermNotes:
             for found in self.told
             if (claim := (found.instance or "", found.class_ or "")) in review.ranking.doubts
         }
+        self._blamed = {found.class_ for found in findings if found.level is Level.ERROR}
         self._bare = {iri for iri, edit in edits.items() if self._is_bare(edit)}
         self._by_parent = _consequences(edits)
         self.edits, self.minor, self.borrowed = self._sorted_out(edits)
@@ -83,7 +84,8 @@ class TermNotes:
             for found in self._found.get(edit.iri, ())
             if found.rule != "missing_member" or (edit.iri, found.class_) not in self._advised
         ]
-        if outcome := " ".join([*self._fit(edit), *self._inferred(edit)]):
+        fit, inferred = list(self._fit(edit)), list(self._inferred(edit))
+        if outcome := " ".join(fit + inferred if edit.claimed else inferred + fit):
             details.append(outcome)
         details += self._proposals(edit)
         return shortened(self._lead(edit), 2 * _LINE), [shortened(one, _LINE) for one in details]
@@ -147,7 +149,14 @@ class TermNotes:
     def _urgency(self, edit: Edit) -> tuple[object, ...]:
         fit = min((self._fits.get((edit.iri, iri), 1000) for iri in edit.gained), default=1000)
         is_removal = edit.fate is Fate.REMOVED and edit.is_class
-        weights = is_removal, edit.is_class, edit.is_logical, bool(edit.gained or edit.lost)
+        is_blamed = edit.iri in self._blamed
+        weights = (
+            is_blamed,
+            is_removal,
+            edit.is_class,
+            edit.is_logical,
+            bool(edit.gained or edit.lost),
+        )
         return self.level(edit).rank, *(not weight for weight in weights), fit, edit.iri
 
     def _fit(self, edit: Edit) -> Iterator[str]:
@@ -176,9 +185,11 @@ class TermNotes:
                 count = counted(len(children), "subclass")
                 yield f"By inference it {verb} {count}: {some(children)}."
         if unknown := sorted(self._bare & edit.named):
-            yield f"No input gives a label or a parent to {some(unknown)}."
+            yield f"Neither the ontology nor its imports describe {some(unknown)} yet."
 
     def _without_effect(self, edit: Edit) -> Iterator[str]:
+        if edit.former_iri and not edit.is_logical and edit.iri in self._new.parents:
+            yield f"It stays under {self._words.some(self._new.parents[edit.iri])}."
         if kept := [iri for iri in edit.unlinked if iri in self._above_new[edit.iri]]:
             yield f"Still under {self._words.some(kept)}, by its other axioms."
         if known := [iri for iri in edit.linked if iri in self._above_old[edit.iri]]:
