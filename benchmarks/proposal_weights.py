@@ -36,7 +36,7 @@ VIEWS = ((1.0, True), (0.1, False), (0.02, True), (0.0, True))
 CLASSES = 1300
 """From each view, so that the larger ontology has no more say."""
 FOR = re.compile(
-    r", all|, defined|in (label|text|synonym)|the name|new word|covered|spelled|accounted"
+    r", all|, defined|in (label|text|synonym)|the (name|text)|new word|covered|spelled|accounted"
 )
 AGAINST = re.compile(r"lacking|unexplained|words left|no name|ancestor's name")
 

@@ -23,6 +23,8 @@ _BENEFIT_OF_DOUBT = 1
 """In cases, so that one or two odd definitions do not shorten the list."""
 _USUAL_ENOUGH = 0.25
 """Editors leave out much that is true, so what this share of like classes state is no oddity."""
+_ONE_EXAMPLE = 0.5
+"""One class with "light" in its name detects light, but a light melanocyte does not."""
 _FEW = 20
 _WORD_LEFT_OUT = 0.45
 _OMISSION = 0.8
@@ -30,16 +32,24 @@ _OMISSION = 0.8
 _NOT_NAMED = 0.5
 
 
-def is_accounted_for(drafts: Drafts) -> Flags:
-    """Whether each word of the name is in the definition, or is one that editors leave out."""
-    return (drafts.rest == 0) | drafts.template.is_usual(least=2, share=0.35)
+def is_accounted_for(leads: Leads, drafts: Drafts) -> Flags:
+    """Whether each word of the name is in the definition, or is one that editors leave out; or
+    the text says the same; or the subclasses bear out what the class's own words mention."""
+    is_shown = at(~(leads.is_shared & (leads.mention >= 0)), drafts.leads).sum(axis=1) == 0
+    is_usual = drafts.template.is_usual(least=2, share=0.35)
+    has_words = at(leads.mask, drafts.leads).any(axis=1)
+    return ((drafts.rest == 0) & has_words) | is_usual | drafts.is_the_text | is_shown
 
 
 def of_definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Floats:
     is_known = leads.is_stated | leads.is_shared | leads.is_implied
-    doubt = 1 - np.where(is_known, 1, np.minimum(chance(leads.has) / _USUAL_ENOUGH, 1))
-    necessary = np.sqrt(1 - at(doubt, drafts.leads)).prod(axis=1)
-    left = np.minimum(np.bitwise_count(drafts.rest), 2) * ~is_accounted_for(drafts)
+    has = np.sqrt(np.minimum(chance(leads.has) / _USUAL_ENOUGH, 1))
+    is_hunch = (leads.mention < 0) & (leads.worded.wins < 2) & (leads.siblings.wins < 2)
+    doubt = np.where(is_known, 0, 1 - has * np.where(is_hunch, _ONE_EXAMPLE, 1))
+    necessary = (1 - at(doubt, drafts.leads)).prod(axis=1)
+    is_told = at((leads.mask > 0) | (leads.mention >= 0), drafts.leads).any(axis=1)
+    left = np.where(is_told, np.bitwise_count(drafts.rest).clip(1, 2), 2)
+    left *= ~is_accounted_for(leads, drafts)
     # Without definitions to go by, the editors have no habit that the genus could be at odds with.
     freedom = _FEW / (_FEW + np.count_nonzero(stock.is_defined[drafts.owner]))
     fit = drafts.exact + freedom * np.maximum(drafts.equivalent - drafts.exact, 0)

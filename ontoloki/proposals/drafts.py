@@ -32,6 +32,8 @@ from ontoloki.text.phrases import Hashes, mixed
 _MOST_LEADS = 4
 _CHOICES = (np.arange(1, 2**_MOST_LEADS)[:, None] >> np.arange(_MOST_LEADS) & 1).astype(bool)
 _LEAST_LOG_ODDS = -3.5
+_WORDS_OF_A_CLAUSE = 4
+"""Beside the filler: "that is found in"."""
 _WIDEST_GAP = 5
 """In log odds, between the best choice of leads for a class and the last that is tried."""
 
@@ -52,6 +54,8 @@ class Drafts:
     """It is the definition that the class has."""
     rest: Ints
     """The mask of the words that neither the genus nor a differentia accounts for."""
+    is_the_text: Flags
+    """The text definition says this, and next to nothing else."""
     template: Tally
     """The definitions whose class is named in the same way, and those made in the same way."""
 
@@ -149,6 +153,7 @@ def draft_definitions(stock: Stock, wording: Wording, leads: Leads, judge: Judge
         equivalent=chance(same),
         is_exact=is_exact[best],
         rest=unsaid & ~tries.genus_mask[best],
+        is_the_text=signs["is the text"],
         template=tallies["template"].of(best),
     )
     return _with_common_genera(stock, wording, drafts, numbered(framed[best]), unsaid)
@@ -221,11 +226,20 @@ def _word_signs(wording: Wording, tries: _Tries) -> Signs:
     return {
         "name accounted for": left == 0,
         "name spelled out": telling & ~(genus | tries.any(tries.spoken)) == 0,
+        "is the text": _is_the_text(wording, tries),
         "words left": np.minimum(left, 4),
         "genus and differentia overlap": genus & leads > 0,
         "differentiae overlap": tries.sum(np.bitwise_count(masks)) > np.bitwise_count(leads),
         "differentia adds no word": is_mute.sum(axis=0),
     }
+
+
+def _is_the_text(wording: Wording, tries: _Tries) -> Flags:
+    mentions, lengths, genera = wording.mentions, wording.labels.lengths, tries.genera
+    opens = at(mentions.opens_text, wording.find(genera.owner, genera.genus))[tries.genus_row]
+    has_all = tries.sum(at(mentions.in_text, tries.leads.mention)) == tries.count
+    said = lengths[tries.genus] + tries.sum(lengths[tries.parts[2]] + _WORDS_OF_A_CLAUSE)
+    return opens & has_all & (wording.text_lengths[tries.owner] <= said)
 
 
 def _parent_signs(stock: Stock, tries: _Tries) -> Signs:

@@ -27,6 +27,8 @@ from ontoloki.proposals.wording import Wording
 
 _TELLING_CUE = 0.45
 _ALL, _DEFINED = "all", "defined"
+_Name = tuple[str, str]
+"""What makes cases alike, and which of those two they are drawn from."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -90,7 +92,7 @@ class _Evidence:
 
     def tallies(
         self, keys: Ints, mention: Ints, is_win: dict[str, Flags]
-    ) -> tuple[dict[tuple[str, str], Tally], dict[tuple[str, str], Ints]]:
+    ) -> tuple[dict[_Name, Tally], dict[_Name, Ints]]:
         """Each kind of tally for these keys, and the mask of the word behind each cue."""
         named, tallies, masks = np.flatnonzero(mention >= 0), {}, {}
         rows, shapes = mention[named], self._stock.parts(keys[named])[1]
@@ -117,15 +119,7 @@ def find_leads(stock: Stock, wording: Wording, wanted: Flags, judge: Judge) -> L
         weights[among][f"{context}, {among}"] = found.weight
         is_backed |= (found.wins > 0) & (found.wins >= LEAST_SHARE * found.trials)
     is_backed &= ~are_misfits(stock, keys, is_win[_ALL])
-    mask, lacking = wording.overlap(owner, filler)
-    # A filler that is named after the class says nothing of what the class's name means.
-    mask *= mask != wording.whole[owner]
-    for name, cue_mask in cue_masks.items():
-        # The classes that share all of a name are its subclasses, and tell nothing of its meaning.
-        is_word = (name[0] != "sibling") & (cue_mask != wording.whole[owner])
-        mask |= cue_mask * (is_word & (tallies[name].share > _TELLING_CUE))
-    spoken = at(wording.mentions.mask, mention)
-    mask = np.where(spoken > 0, spoken, mask)
+    mask, lacking = _masks(stock, wording, keys, mention, tallies, cue_masks)
 
     is_implied, novel = _is_implied(stock, keys), wording.novel[owner]
     signs = weights[_ALL] | _mention_signs(wording.mentions, mention)
@@ -138,7 +132,7 @@ def find_leads(stock: Stock, wording: Wording, wanted: Flags, judge: Judge) -> L
         "filler's words lacking": np.minimum(lacking, 3),
         "filler has no name": wording.whole[filler] == 0,
         "filler in text": wording.share_in_text(owner, filler),
-        "has text": wording.has_text[owner],
+        "has text": wording.text_lengths[owner] > 0,
     }
     has = judge.log_odds("has", owner, keys, signs, is_backed & ~is_implied, is_win[_ALL])
 
@@ -172,6 +166,30 @@ def find_leads(stock: Stock, wording: Wording, wanted: Flags, judge: Judge) -> L
         word=cue_masks["new word", _ALL],
     )
     return rows_of(leads, is_backed | is_given)
+
+
+def _masks(
+    stock: Stock,
+    wording: Wording,
+    keys: Ints,
+    mention: Ints,
+    tallies: dict[_Name, Tally],
+    cue_masks: dict[_Name, Ints],
+) -> tuple[Ints, Ints]:
+    """The words of the label that each accounts for, and how many of its filler's are not there."""
+    owner, shape, filler = stock.parts(keys)
+    whole, (mask, lacking) = wording.whole[owner], wording.overlap(owner, filler)
+    # Whatever has all of a name is named after its class, and tells nothing of what it means.
+    mask *= (mask != whole) & (lacking <= np.bitwise_count(mask) + 1)
+    # A word may go with a restriction and not mean it, as "potential" goes with a unit of volts.
+    can_define = np.isin(shape, stock.parts(stock.defining)[1])
+    for name, cue_mask in cue_masks.items():
+        if name[0] != "sibling":
+            mask |= cue_mask * (
+                can_define & (cue_mask != whole) & (tallies[name].share > _TELLING_CUE)
+            )
+    spoken = at(wording.mentions.mask, mention)
+    return np.where(spoken > 0, spoken, mask), lacking
 
 
 def _handed(stock: Stock) -> Ints:

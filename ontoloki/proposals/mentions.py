@@ -158,7 +158,9 @@ def by_analogy(
     whole = labels.bag(labels.starts, labels.starts + labels.lengths)[owner]
     rows, entries = index.find(whole - old[swap] + new[swap])
     owner, swap, named = owner[rows], swap[rows], index.named[entries]
-    rows = np.flatnonzero(wanted[owner] & (owner != named) & (index.kind[entries] == LABEL))
+    keeps_words = length[runs[rows]] < labels.lengths[owner]
+    is_label = index.kind[entries] == LABEL
+    rows = np.flatnonzero(wanted[owner] & (owner != named) & keeps_words & is_label)
     owner, swap, named = owner[rows], swap[rows], named[rows]
     no, frame = np.zeros(len(rows), dtype=bool), mixed(old[swap], new[swap])
     return Mentions(

@@ -60,14 +60,14 @@ class Reasons:
             filler = self._names.describe(self._stock.named(restriction % self._stock.size).iri)
             says = _PLACES.get(self._wording.mentions.place[mention], _IN_TEXT).format(filler)
             like = _like(leads.framed, row, "worded alike") or _like(leads.kindred, row, "nearby")
-            yield says + (like and f", and {like} have such a restriction")
+            yield says + (like and f", and {like} such a restriction")
         elif like := _like(leads.worded, row, "so named"):
             words = self._words(owner, int(leads.word[row]))
-            yield f'has "{words}" in its name, and {like} have {self._restriction(row)}'
+            yield f'has "{words}" in its name, and {like} {self._restriction(row)}'
         elif leads.is_implied[row]:
             yield f"has {self._restriction(row)} through a parent"
         if like := _like(leads.siblings, row, "below its parent"):
-            yield f"is like its siblings: {like} have {self._restriction(row)}"
+            yield f"is like its siblings: {like} {self._restriction(row)}"
 
     def _restriction(self, row: int) -> str:
         return self.text(self._stock.expression(int(self._leads.key[row])))
@@ -79,8 +79,10 @@ class Reasons:
 
 
 def _like(tally: Tally, row: int, which: str) -> str:
-    """The count of like cases, if it speaks for the proposal."""
+    """The count of like cases, up to its verb, if it speaks for the proposal."""
     wins, trials = int(tally.wins[row]), int(tally.trials[row])
-    if not wins or 3 * wins < trials:
+    if not wins or 4 * wins < trials:
         return ""
-    return f"{wins:,} of {counted(trials, 'other class')} {which}"
+    if trials == 1:
+        return f"the one other class {which} has"
+    return f"{wins:,} of the {trials:,} other classes {which} {'has' if wins == 1 else 'have'}"

@@ -66,7 +66,7 @@ class Wording:
         self._name_words = self._label_words + _matrix(exact, stock.size)
         self._text_words = _matrix(texts, stock.size)
         self._shape_words = _matrix(shapes, len(stock.shapes))
-        self.has_text = np.diff(self._text_words.indptr) > 0
+        self.text_lengths = np.bincount(texts.owners, texts.lengths, stock.size)
         self.whole = (1 << self.labels.lengths) - 1
         """The mask of all of each label."""
         self.linking = np.zeros(stock.size, dtype=np.int64)

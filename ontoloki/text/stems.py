@@ -20,7 +20,7 @@ _IDLE = frozenset({"of", "the", "an"})
 _LINKING = frozenset({"at", "by", "during", "for", "from", "in", "involved", "on", "to", "with"})
 _ENDING = re.compile(
     r"(?:e?ly|(?<=p)ses?|(?<=[opy])(?:sis|tic)"
-    r"|[aeiouy]*(?:at(?:ion|ing|ed|e|ory)|ory|ion|ing|ed|ical|al|ic|ary|ar|ous|ian|um)?e?(?:(?<!s)s)?)$"
+    r"|[aeiouy]*(?:ory|ion|ing|ed|ical|al|ic|ary|ar|ous|ian|um)?e?(?:(?<!s)s)?)$"
 )
 _LEAST_STEM = 4
 

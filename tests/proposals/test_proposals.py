@@ -73,6 +73,44 @@ def test_without_any_definition_stated_restrictions_and_names_suffice(toy):
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A cell of many shapes and sizes, all of which feed the liver when it is low.", True),
+        ("A cell of many shapes and sizes, first seen by a famous professor.", False),
+    ],
+)
+def test_a_rule_becomes_a_definition_only_where_the_text_backs_it(toy, text, expected):
+    toy.term("trophocyte", f'def: "{text}" []', is_a="cell")
+    for number in range(12):
+        toy.term(f"T{number}", is_a="trophocyte", has=[("feeds", "liver")])
+        toy.term(f"U{number}", is_a="cell", has=[("feeds", toy.organs[1 + number % 4])])
+
+    likely = [p.text for p in toy.evaluate().proposals if p.confidence >= 0.5]
+
+    assert likely == ["cell and (feeds some liver)"] * expected
+
+
+@pytest.mark.parametrize("name", ["C{}", "kind {}"])
+def test_names_that_say_nothing_of_a_restriction_give_no_definition(turtle_file, name):
+    text = "".join(
+        f""":C{n} rdfs:label "{name.format(n)}" ;
+        rdfs:subClassOf :C{n // 3}, [ owl:onProperty :p ; owl:someValuesFrom :F{n} ] .\n"""
+        for n in range(1, 40)
+    )
+
+    assert ontoloki.evaluate(turtle_file(text), jobs=1).proposals == ()
+
+
+def test_a_loose_definition_that_takes_in_unlike_classes_is_left_out(toy):
+    toy.term("muscle system", is_a="organ")
+    toy.term("muscle cell", is_a="cell", has=[("part_of", "muscle system")])
+    alone = toy.proposed()
+    toy.term("tendon cell", is_a="cell", has=[("part_of", "muscle system")])
+
+    assert (list(alone), toy.proposed()) == (["muscle cell"], {})
+
+
 def test_a_definition_that_suits_two_classes_is_given_to_neither(toy):
     toy.located()
     for kind in ("bitter", "sweet"):
