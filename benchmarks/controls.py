@@ -25,9 +25,10 @@ RARE_CLASSES = {"instances": 100_000, "depth": 1, "outside": 0.99, "imbalance": 
 PAGE = """\
 # The control study
 
-`python -m benchmarks.controls` writes this folder, in about 3 CPU minutes. It needs
-`ONTOLOKI_DATA` for the shuffle of GO. [docs/controls.md](../docs/controls.md) explains the
-controls and each column. Tables give means over the repeats, and the TSV files every run.
+`python -m benchmarks.controls` fills every table on this page, and writes the TSV files and
+`scrambling.html` beside it, in about 3 CPU minutes. It needs `ONTOLOKI_DATA` for the shuffle of GO.
+[docs/controls.md](../docs/controls.md) explains the controls and each column. Tables give means
+over the repeats, and the TSV files every run.
 
 ## Does the score track known quality?
 
