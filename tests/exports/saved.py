@@ -20,6 +20,7 @@ def rule_result(iri, tree, context, *, counts=(20, 0, 0, 40), clauses=None, **fi
         "f1": 1.0,
         "accuracy": 1.0,
         "significant": True,
+        "interval": (0.9, 1.0),
         "rule": "the rule",
         "conditions": 1,
         "precision": fitted.precision,
