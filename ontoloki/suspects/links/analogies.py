@@ -66,10 +66,16 @@ def find_analogies(terms: Terms) -> dict[Source, Analogies]:
     }
 
 
-def log_odds_linked(signs: list[NDArray], is_linked: Flags) -> Floats:
-    matrix = np.column_stack((*signs, np.ones(len(is_linked))))
-    step = len(matrix) // _MAX_EXAMPLES + 1
-    return (matrix @ fit_logistic(matrix[::step], is_linked[::step])).round(3)
+def log_odds_linked(signs: list[NDArray], is_linked: Flags, rows: NDArray | None = None) -> Floats:
+    """For every pair, by a regression on some of these rows, or of all."""
+    rows = np.arange(len(is_linked)) if rows is None else rows
+    rows = rows[:: len(rows) // _MAX_EXAMPLES + 1]
+    examples = np.column_stack([np.ones(len(rows)), *(sign[rows] for sign in signs)])
+    intercept, *weights = fit_logistic(examples, is_linked[rows])
+    total = np.full(len(is_linked), intercept)
+    for weight, sign in zip(weights, signs, strict=True):
+        total += weight * sign
+    return total.round(3)
 
 
 class _Counter:
@@ -89,7 +95,7 @@ class _Counter:
         for rows in map(np.flatnonzero, (is_linked, self._is_direct)):
             example[group[rows]] = rows
         others = linked[group] - is_linked, (every - linked)[group] - ~is_linked
-        return Tally(*others, example[group])
+        return Tally(*(column.astype(np.int32) for column in (*others, example[group])))
 
     def worst_word(
         self, texts: Phrases, phrases: NDArray, stretch: tuple, *keys: NDArray
@@ -139,8 +145,8 @@ def _of_swaps(terms: Terms) -> Analogies:
     signs += [np.log1p(families), is_stranger, is_stranger * np.log1p(families)]
     # A swap that only this pair has would not have been tried, had the pair not been linked.
     is_fair = is_cut | (tallies[0].linked > 0)
-    log_odds = np.full(len(is_fair), -np.inf)
-    log_odds[is_fair] = log_odds_linked([sign[is_fair] for sign in signs], is_linked[is_fair])
+    log_odds = log_odds_linked(signs, is_linked, np.flatnonzero(is_fair))
+    log_odds[~is_fair] = -np.inf
     return Analogies(
         names, matches, log_odds, tallies[0], tallies[1], is_cut, tallies[3].linked > 0
     )
@@ -189,7 +195,7 @@ def _of_mentions(terms: Terms, texts: Phrases) -> Analogies:
 
 def _signs(tallies: list[Tally], worst_word: Floats) -> list[Floats]:
     """What speaks for a link and what speaks against it are weighed apart."""
-    odds = [*(tally.log_odds for tally in tallies), worst_word]
+    odds = [one.astype(np.float32) for one in (*(t.log_odds for t in tallies), worst_word)]
     return [
         side for one in (*odds, np.min(odds, axis=0)) for side in (one.clip(0), one.clip(max=0))
     ]
