@@ -17,6 +17,7 @@ from ontoloki.api.load import read_statements
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.settings import Settings
 from ontoloki.base.vocabulary import LABEL, SUBCLASS_OF, TYPE
+from ontoloki.gate.plausibility import FALSE_ALARMS
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of
@@ -183,7 +184,7 @@ def stripped(statements: Statements, terms: list[str], classes: tuple[str, ...])
 
 
 def arrivals(name: str) -> None:
-    """How many leaves, under a random parent or their own, fit worse than 98% of real links."""
+    """How many leaves, under a random parent or their own, are as doubted as `check` fails."""
     statements = read(name)
     taxonomy = (kb := built(statements)).taxonomy
     is_leaf = np.diff(taxonomy.descendants.indptr) == 1
@@ -193,16 +194,22 @@ def arrivals(name: str) -> None:
     changed, moves = moved(statements, kb, links, 100, upwards=False)
     bare = stripped(changed, [child for child, _ in links], taxonomy.iris)
     for title, version in (("as they are", changed), ("label only", bare)):
-        new = built(version)
-        iris = new.taxonomy.iris
-        cells = ((iris[c], iris[p]) for c, p in zip(*pairs_of(new.asserted), strict=True))
-        fit = dict(zip(cells, audit_links(new, SETTINGS).fit.tolist(), strict=True))
-        wrong = np.array([fit.pop((child, parent), 1000) for (child, _), parent in moves.items()])
-        real = np.array([fit.get(link, 1000) for link in links if link not in moves])
-        bar = np.quantile([value for value in fit.values() if value >= 0], 0.02)
+        audit = audit_links(built(version), SETTINGS)
+        wrong = {(child, parent) for (child, _), parent in moves.items()}
+        room, caught, flagged = (
+            int(FALSE_ALARMS["subclasses"] * np.count_nonzero(audit.fit >= 0)),
+            0,
+            set(),
+        )
+        for link in links_of(audit.suspects, "doubtful"):
+            if len(flagged) < room and link in wrong:
+                caught += 1
+            elif len(flagged) < room:
+                flagged.add(link)
+        real = [link in flagged for link in links if link not in moves]
         print(
-            f"{name}, {title}: {np.mean(wrong < bar):.0%} of {len(wrong)} wrong links,"
-            f" {np.mean(real < bar):.1%} of {len(real)} real ones"
+            f"{name}, {title}: {caught / len(wrong):.0%} of {len(wrong)} wrong links,"
+            f" {np.mean(real):.1%} of {len(real)} real ones"
         )
 
 

@@ -178,6 +178,19 @@ def test_a_term_under_a_wrong_parent_is_doubted_first_and_given_the_right_one(su
     assert "unlike “lung infection” and the 6 other terms under it" in suspect.why[0]
 
 
+def test_a_new_term_with_only_a_label_is_judged_by_that(suspects):
+    defined = {
+        name: f'def: "A {above[0]} that comes of {KINDS[name.split()[-1]]}." []'
+        for name, above in diseases().items()
+        if above
+    }
+    new = {"mild liver cyst": ["lung infection"], "mild lung injury": ["lung injury"]}
+
+    found = suspects(diseases() | new, defined, kind="doubtful")
+
+    assert list(found) == [("mild liver cyst", "lung infection")]
+
+
 def test_a_term_with_a_fitting_parent_is_given_no_other(suspects):
     parents = diseases() | {"acute liver cyst": ["liver cyst", "lung infection"]}
 

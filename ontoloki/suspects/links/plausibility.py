@@ -4,18 +4,29 @@ What it means to find a trait near the parent, or not to, is learnt from the hie
 setting its links against random ones. No link counts towards the weights that judge it.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.relations import gather
 from ontoloki.prediction.logistic import fit_logistic
-from ontoloki.suspects.links.terms import Floats, Terms
+from ontoloki.suspects.links.terms import Cells, Flags, Floats, Terms
 from ontoloki.suspects.links.traits import NOWHERE, Found, Kind, Traits
 
 _MAX_EXAMPLES = 25_000
 _RANDOM_PER_LINK = 4
 _SHRINKAGE = 8
 """What is usual for traits of one kind and frequency counts for as much as so many sightings."""
+_OF_A_LABEL = [Kind.NAME, Kind.LAST_WORD, Kind.STEM, Kind.PARENT]
+
+
+class _Signs(NamedTuple):
+    """A term with only a label is judged against how other terms would fare with only theirs."""
+
+    whole: Floats
+    by_label: Floats
+    is_bare: Flags
 
 
 class Plausibility:
@@ -23,7 +34,10 @@ class Plausibility:
         """Learn from these links, and judge them."""
         self._terms, self.traits = terms, Traits(terms)
         self.children, self.parents = children, parents
-        self._kept = _words_kept(terms, children, parents)
+        self._echoes = [
+            _Echoes(terms, has, children, parents)
+            for has in (terms.is_said, Cells(terms.name_words))
+        ]
         random = np.random.default_rng(seed)
         drawn, others = _random_links(terms, children, parents, random)
         # Cells are found sooner when those of one parent are sought together.
@@ -38,11 +52,9 @@ class Plausibility:
         real_signs = self._signs(*real[:2], real_found, real_left_out - false_shares, is_real=True)
         false_signs = self._signs(*false[:2], false_found, real_shares - false_left_out)
 
-        examples = real_signs[random.permutation(len(order))[:_MAX_EXAMPLES]]
-        is_real = np.arange(len(examples) + len(drawn)) < len(examples)
-        balance = np.where(is_real, 1, len(examples) / max(1, len(drawn)))
-        signs = np.vstack((examples, false_signs))
-        self._coefficients = fit_logistic(signs, is_real, balance, stiffness=3)
+        examples = random.permutation(len(order))[:_MAX_EXAMPLES]
+        self._whole = _told_apart(real_signs.whole[examples], false_signs.whole)
+        self._by_label = _told_apart(real_signs.by_label[examples], false_signs.by_label)
         self.of_links = self._log_odds(real_signs)[order.argsort()]
         self.of_random = self._log_odds(false_signs)
         self.random_children = children[drawn]
@@ -56,8 +68,9 @@ class Plausibility:
         found = self.traits.find(children, parents, parents)
         return self._log_odds(self._signs(children, parents, found, self.weights))
 
-    def _log_odds(self, signs: Floats) -> Floats:
-        return (signs @ self._coefficients).round(3)
+    def _log_odds(self, signs: _Signs) -> Floats:
+        whole, by_label = signs.whole @ self._whole, signs.by_label @ self._by_label
+        return np.where(signs.is_bare, by_label, whole).round(3)
 
     def _shares(self, found: Found) -> tuple[Floats, Floats]:
         """Traits by circles: the log of the share found there, and the same less one sighting."""
@@ -78,34 +91,51 @@ class Plausibility:
         parents: NDArray,
         found: Found,
         table: Floats,
+        *,
         is_real: bool = False,
-    ) -> Floats:
-        terms, weights = self._terms, table[found.traits, found.circles]
-        width = 2 * len(Kind)
-        slots = found.pairs * width + 2 * self.traits.kind_of[found.traits] + (weights < 0)
+    ) -> _Signs:
+        terms, count = self._terms, len(children)
+        weights = table[found.traits, found.circles]
+        slots = 2 * (found.pairs * len(Kind) + self.traits.kind_of[found.traits]) + (weights < 0)
         # The words of one text repeat each other, so their weights add as a vector's parts do.
-        totals = np.sqrt(np.bincount(slots, weights**2, len(children) * width)).reshape(-1, width)
+        totals = np.sqrt(np.bincount(slots, weights**2, 2 * count * len(Kind)))
+        totals = totals.reshape(count, len(Kind), 2)
         rest = terms.sizes[parents] - terms.sizes[children] * terms.is_under(children, parents)
-        named = terms.share_named(children, parents)
-        depth = np.log(np.diff(terms.ancestors.indptr)[parents])
-        lacking = self._lacking(children, parents, is_real)
-        others = np.log(rest), rest == 1, depth, named, named > 0.999, lacking, np.ones(len(rest))
-        return np.column_stack((totals, *others))
+        depth = np.diff(terms.ancestors.indptr)[parents]
+        place = np.log(rest), rest == 1, np.log(depth), np.ones(count)
+        said, named = (echoes.signs(children, parents, is_real) for echoes in self._echoes)
+        of_label = totals[:, _OF_A_LABEL].reshape(count, 2 * len(_OF_A_LABEL))
+        return _Signs(
+            whole=np.column_stack((totals.reshape(count, 2 * len(Kind)), *place, *said)),
+            by_label=np.column_stack((of_label, *place, *named)),
+            is_bare=terms.is_bare[children],
+        )
 
-    def _lacking(self, children: NDArray, parents: NDArray, is_real: bool) -> Floats:
-        """How surprising the words of the parent's name are that the child does not have."""
+
+class _Echoes:
+    """How far children repeat the words of their parents' names."""
+
+    def __init__(self, terms: Terms, has: Cells, children: NDArray, parents: NDArray) -> None:
+        self._terms, self._has = terms, has
+        pairs, words = gather(terms.name_words, parents)
+        is_kept = has(children[pairs], words)
+        self._kept = np.bincount(words, is_kept, len(terms.words))
+        self._lost = np.bincount(words, ~is_kept, len(terms.words))
+
+    def signs(self, children: NDArray, parents: NDArray, is_real: bool) -> tuple[NDArray, ...]:
+        """How much of the name is repeated, and how surprising the loss of the rest is."""
         pairs, words = gather(self._terms.name_words, parents)
-        absent = ~self._terms.is_said(children[pairs], words)
-        kept, lost = self._kept[:, words[absent]]
-        surprise = np.log((kept + lost - is_real + 2) / (lost - is_real + 1))
-        return np.sqrt(np.bincount(pairs[absent], surprise**2, len(children)))
+        absent = ~self._has(children[pairs], words)
+        kept, lost = self._kept[words[absent]], self._lost[words[absent]] - is_real
+        surprise = np.log((kept + lost + 2) / (lost + 1))
+        share = self._terms.share_named(children, parents, self._has)
+        return share, share > 0.999, np.sqrt(np.bincount(pairs[absent], surprise**2, len(children)))
 
 
-def _words_kept(terms: Terms, children: NDArray, parents: NDArray) -> Floats:
-    """For each word of a parent's name: how many children have it too, and how many do not."""
-    pairs, words = gather(terms.name_words, parents)
-    is_kept = terms.is_said(children[pairs], words)
-    return np.stack([np.bincount(words, side, len(terms.words)) for side in (is_kept, ~is_kept)])
+def _told_apart(real: Floats, false: Floats) -> Floats:
+    is_real = np.arange(len(real) + len(false)) < len(real)
+    balance = np.where(is_real, 1, len(real) / max(1, len(false)))
+    return fit_logistic(np.vstack((real, false)), is_real, balance, stiffness=3)
 
 
 def _random_links(

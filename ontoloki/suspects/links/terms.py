@@ -102,6 +102,12 @@ class Terms:
         return has_words | (np.diff(self.fillers.indptr) > 0)
 
     @cached_property
+    def is_bare(self) -> Flags:
+        """Whether a term has only its label."""
+        said = self.synonym_words, self.definition_words, self.fillers
+        return np.logical_and.reduce([np.diff(matrix.indptr) == 0 for matrix in said])
+
+    @cached_property
     def restrictions(self) -> Restrictions:
         numbers = self.kb.taxonomy.numbers
         found = {
@@ -125,11 +131,13 @@ class Terms:
         stated = self.restrictions
         return relation(stated.owners, stated.fillers, self.ancestors.shape)
 
-    def share_named(self, children: NDArray, parents: NDArray) -> Floats:
+    def share_named(self, children: NDArray, parents: NDArray, has: Cells | None = None) -> Floats:
         """How much of each parent's name is in the child's texts. Rare words count most."""
         pairs, words = gather(self.name_words, parents)
         weights = self._rarities[words]
-        found = np.bincount(pairs, weights * self.is_said(children[pairs], words), len(parents))
+        found = np.bincount(
+            pairs, weights * (has or self.is_said)(children[pairs], words), len(parents)
+        )
         return found / np.bincount(pairs, weights, len(parents)).clip(1e-9)
 
     def quoted(self, term: int) -> str:
