@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from ontoloki.base.errors import SettingsError
+from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath, spares_inputs, write_files
 from ontoloki.base.notices import Notice
 from ontoloki.base.wording import counted
@@ -25,6 +25,9 @@ from ontoloki.results.decisions import ACCEPT, Review, read_decisions
 from ontoloki.results.document import Results, load_results
 from ontoloki.results.records import LIKELY, ClassResult
 
+if TYPE_CHECKING:
+    import rdflib
+
 Format = Literal["owl", "shacl", "sparql", "robot", "dosdp", "kgcl", "sparql-update"]
 
 
@@ -33,6 +36,15 @@ class Export(NamedTuple):
     summary: str
     """What the text holds: "12 axioms about 9 classes"."""
     notices: tuple[Notice, ...]
+
+    def graph(self) -> "rdflib.Graph":
+        """An `owl` or `shacl` export as an rdflib graph."""
+        import rdflib
+
+        try:
+            return rdflib.Graph().parse(data=self.text, format="turtle")
+        except SyntaxError:
+            raise OntolokiError("only the formats owl and shacl are RDF graphs") from None
 
 
 @spares_inputs

@@ -26,6 +26,7 @@ from ontoloki.scoring.observations import shortage_of
 from ontoloki.scoring.provenance import Caveats
 from ontoloki.scoring.rules import RuleWriter
 from ontoloki.scoring.statistics import q_values
+from ontoloki.scoring.subclass_share import subclass_share_caveats
 from ontoloki.scoring.trial import Task, Trial, trial_of
 from ontoloki.scoring.verdicts import FALSE_DISCOVERY_RATE, one_property_caveats, verdict_of
 
@@ -163,9 +164,11 @@ class ClassScorer:
     def _caveats_of(self, trial: Trial) -> tuple[Caveat, ...]:
         kb, rule = self._kb, trial.rule.tree
         caveats = self._caveats.of(trial.task.target, trial.task.context, rule)
-        if kb.mode == "individuals" and len(kb.links) + len(kb.attributes) > 1:
-            return (*caveats, *one_property_caveats(trial.score, rule, kb.names))
-        return tuple(caveats)
+        if kb.mode == "subclasses":
+            return tuple(caveats)
+        if len(kb.links) + len(kb.attributes) > 1:
+            caveats = [*caveats, *one_property_caveats(trial.score, rule, kb.names)]
+        return (*caveats, *subclass_share_caveats(kb, trial))
 
     def _weights(self, tested: Tested) -> tuple[tuple[str, float], ...]:
         if self._settings.learner[0] != "sparse":

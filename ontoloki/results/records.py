@@ -78,6 +78,7 @@ class Caveat(_Record, frozen=True, kw_only=True):
         "same_members",
         "confusable_siblings",
         "missing_link",
+        "mostly_one_subclass",
         "few_observations",
     ]
     message: str

@@ -6,6 +6,7 @@ import inspect
 import re
 
 import pytest
+from rdflib import OWL, RDF, SH
 
 import ontoloki
 from ontoloki.base.settings import LoadKeywords, LoadSettings, ScoreKeywords, Settings
@@ -65,3 +66,12 @@ def test_the_example_runs(name, phosphatases, tmp_path, monkeypatch):
 
     assert attempted
     assert not failed
+
+
+def test_rdf_exports_can_be_had_as_graphs(phosphatases):
+    results = phosphatases.with_name("results-format-1.json")
+
+    assert (None, RDF.type, SH.NodeShape) in ontoloki.export(results, "shacl").graph()
+    assert (None, RDF.type, OWL.Class) in ontoloki.export(results, "owl").graph()
+    with pytest.raises(ontoloki.OntolokiError, match="only the formats"):
+        ontoloki.export(results, "sparql").graph()

@@ -79,6 +79,15 @@ def test_a_few_wrong_members_that_share_a_flag_get_no_clause():
     assert clauses_of(found) == {frozenset({"a == 1"})}
 
 
+def test_small_families_beside_a_conjunction_each_get_a_clause():
+    kinds = np.repeat(np.arange(12), [240, *[20] * 8, 500, 500, 600])
+    table = np.eye(12)[kinds][:, :11]
+    table[kinds == 0, 9:] = 1
+    found = CoveringClassifier().fit(table[:, 1:], kinds < 9)
+    families = {frozenset({f"x{column} == 1"}) for column in range(8)}
+    assert clauses_of(found) == {frozenset({"x8 == 1", "x9 == 1"}), *families}
+
+
 def test_a_class_is_told_by_what_it_has_rather_than_by_what_its_sibling_has():
     table = pd.DataFrame({"a": [1, 0, 0, 0], "b": [0, 1, 0, 0], "c": [0, 0, 1, 1]}).loc[
         [*range(4)] * 20

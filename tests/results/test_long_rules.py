@@ -56,3 +56,22 @@ def test_a_rule_that_was_cut_is_not_exported_as_a_definition(kb_from_turtle, mon
     monkeypatch.setattr(bounds, "FREE_CLAUSES", -10_000)
 
     assert "equivalentClass" not in ontoloki.export(ontoloki.evaluate(kb, jobs=1), "owl").text
+
+
+def test_a_long_rule_says_which_subclass_it_mostly_describes(kb_from_turtle):
+    kb = kb_from_turtle(
+        ":Person rdfs:subClassOf :Animal . :Animal rdfs:subClassOf :Species ."
+        + "".join(
+            f":i{n} a :{'Person' if n % 40 < 18 else 'Animal' if n % 40 < 20 else 'Place'} ;"
+            f" :has :v{n % 40} ; :tag :t{n} ."
+            for n in range(400)
+        )
+    )
+
+    results = ontoloki.evaluate(kb, jobs=1)
+
+    def notes(name):
+        return [c.message for c in results[name].caveats if c.kind == "mostly_one_subclass"]
+
+    assert notes("Species")[0].startswith("90% of its members are in Person")
+    assert not notes("Person")
