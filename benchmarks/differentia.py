@@ -1,8 +1,8 @@
 """How often subclass mode rediscovers the logical definitions of the Gene Ontology.
 
-The `intersection_of` lines are removed from go.obo, and each rule learned from what is left is
-compared with the differentia that the curators wrote. The baseline is the one condition with the
-best F1 among the same features.
+The `intersection_of` lines are removed from go.obo, and each rule and proposal made from what is
+left is compared with the differentia that the curators wrote. The baseline is the one condition
+with the best F1 among the same features.
 
     python -m benchmarks.differentia [--misses]
 """
@@ -65,7 +65,11 @@ def main() -> None:
 
     rules = {iri: results.by_iri[iri] for iri in iris}
     baseline = best_single_conditions(kb, iris)
+    proposed = {
+        p.class_: conjuncts(p.tree)[1:] for p in results.proposals if p.kind == "definition"
+    }
     tallies = {
+        "the proposal has the differentia alone": [proposed.get(i) == (truth[i],) for i in iris],
         "the rule is the differentia and nothing else": [rules[i].tree == truth[i] for i in iris],
         "the rule's first clause has the differentia": [
             any(truth[i] in conjuncts(clause.tree) for clause in rules[i].clauses[:1]) for i in iris

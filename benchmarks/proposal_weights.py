@@ -38,7 +38,9 @@ CLASSES = 1300
 FOR = re.compile(
     r", all|, defined|in (label|text|synonym)|the (name|text)|new word|covered|spelled|accounted"
 )
-AGAINST = re.compile(r"lacking|unexplained|words left|no name|ancestor's name")
+AGAINST = re.compile(r"lacking|unexplained|words left|no name|another|ancestor's name")
+LOCAL = ("filler of the same ontology",)
+"""Signs whose meaning each ontology has to show for itself."""
 
 
 class Recorder(Judge):
@@ -120,7 +122,7 @@ def fitted_weights(kbs: list[KnowledgeBase]) -> dict[str, dict[str, float]]:
 def sensible_weights(names: list[str], signs: np.ndarray, answers: np.ndarray) -> dict[str, float]:
     """Two signs that go together here may not elsewhere, so neither may offset the other."""
     side = np.array([bool(FOR.search(name)) - bool(AGAINST.search(name)) for name in names])
-    kept, weights = np.ones(len(names), dtype=bool), np.zeros(len(names))
+    kept, weights = np.array([name not in LOCAL for name in names]), np.zeros(len(names))
     while True:
         weights[kept] = fit_logistic(signs[:, kept], answers, stiffness=10)
         if not (is_contrary := weights * side < 0).any():

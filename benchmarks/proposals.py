@@ -23,7 +23,15 @@ from benchmarks.common import data_folder
 from ontoloki.api.load import read_statements
 from ontoloki.base.settings import Settings
 from ontoloki.base.vocabulary import OWL, SUBCLASS_OF, TYPE
-from ontoloki.expressions.model import Expression, Named, Some, all_of, canonical, conjuncts
+from ontoloki.expressions.model import (
+    Expression,
+    Named,
+    Some,
+    all_of,
+    canonical,
+    conjuncts,
+    substituted,
+)
 from ontoloki.kb.axioms import ExpressionReader
 from ontoloki.kb.build import build_knowledge_base
 from ontoloki.kb.graph import BLANK, Graph
@@ -39,6 +47,7 @@ ONTOLOGIES = {
     "PATO": "formats/pato-edit.obo",
     "ECO": "formats/eco.obo",
     "SIO": "formats/sio.owl",
+    "NIF": "obo/cl-2015/imports/nif_import.owl",
 }
 SETTINGS = Settings(instances="subclasses")
 
@@ -127,12 +136,18 @@ def tell(what: str, wanted: int, hits: list[bool]) -> None:
 
 def measure_definitions(name: str) -> None:
     kb, gone = without_a_fifth(name)
+    # Of the names that one class has, any will do.
+    first = {Named(iri): Named(kb.taxonomy.iris[n]) for iri, n in kb.taxonomy.numbers.items()}
+
+    def is_right(iri: str, tree: Expression) -> bool:
+        return canonical(substituted(tree, first)) == canonical(substituted(gone[iri], first))
+
     proposals = ontoloki.evaluate(kb, jobs=1).proposals
     given = [p for p in proposals if p.kind == "definition" and p.class_ in gone]
     for what, least in (("all listed", 0), ("likely", LIKELY), ("from 0.8", 0.8)):
-        hits = [canonical(p.tree) == gone[p.class_] for p in given if p.confidence >= least]
+        hits = [is_right(p.class_, p.tree) for p in given if p.confidence >= least]
         tell(what, len(gone), hits)
-    tell("baseline", len(gone), [canonical(t) == gone[i] for i, t in by_label_alone(kb, gone)])
+    tell("baseline", len(gone), [is_right(*guess) for guess in by_label_alone(kb, gone)])
 
 
 def measure_edits(name: str) -> None:

@@ -14,10 +14,10 @@ from ontoloki.proposals.leads import Leads
 from ontoloki.proposals.mentions import TEXT
 from ontoloki.proposals.stock import Stock
 from ontoloki.proposals.wording import Wording
-from ontoloki.results.records import LIKELY
 from ontoloki.text.phrases import mixed
 
 LEAST, MOST = 0.3, 0.99
+_ALWAYS_LISTED = 0.7
 _WANTED_PRECISION = 0.77
 _BENEFIT_OF_DOUBT = 1
 """In cases, so that one or two odd definitions do not shorten the list."""
@@ -70,7 +70,7 @@ def least_to_list(stock: Stock, leads: Leads, drafts: Drafts, confidences: Float
     surplus = np.cumsum(drafts.is_exact[rows] - _WANTED_PRECISION) + _BENEFIT_OF_DOUBT
     if not len(rows) or surplus[-1] >= 0:
         return LEAST
-    return min(LIKELY, confidences[rows[surplus >= 0]].min(initial=1))
+    return min(_ALWAYS_LISTED, confidences[rows[surplus >= 0]].min(initial=1))
 
 
 def of_restrictions(stock: Stock, wording: Wording, leads: Leads) -> Floats:

@@ -38,6 +38,7 @@ def likely_genera(stock: Stock, wording: Wording, owners: Ints, judge: Judge) ->
         "only parent": signs["parent"] & (np.diff(stock.is_a.indptr)[owner] == 1),
         "defined parent": signs["parent"] & stock.is_defined[genus],
         "primitive parent apart": np.bincount(rows[is_apart], minlength=len(owner)) > 0,
+        "of another ontology": stock.sources[genus] != stock.sources[owner],
         "in label": at(mentions.mask, mention) > 0,
         "in synonym": at(mentions.in_synonym, mention),
         "in text": at(mentions.in_text, mention),

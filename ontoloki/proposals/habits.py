@@ -69,6 +69,7 @@ def contexts(stock: Stock, wording: Wording) -> dict[str, Ints]:
         "lead-in": np.where(mentions.in_text, mentions.lead_in, alone),
         "filler": mixed(how, mentions.named),
         "family": mixed(of_branch, families[mentions.owner]),
+        "ontologies": mixed(how, stock.sources[mentions.owner], stock.sources[mentions.named]),
         "branch": mixed(of_branch, branches[mentions.owner]),
     }
     return {name: numbered(key) for name, key in keys.items()}
@@ -76,13 +77,9 @@ def contexts(stock: Stock, wording: Wording) -> dict[str, Ints]:
 
 def are_misfits(stock: Stock, keys: Ints, is_own: Flags) -> Flags:
     """Whether the filler is of a kind that never has this shape: nothing is part of a quality."""
-    spaces: dict[str, int] = {}
-    stems = (iri.rstrip("0123456789") for iri in (*stock.taxonomy.iris, ""))
-    # An imported class may come without its parents, but a serial identifier tells its ontology.
-    sources = [spaces.setdefault(stem * stem.endswith("_"), len(spaces)) for stem in stems]
     (_, shape, filler), (_, used_shape, used) = stock.parts(keys), stock.parts(stock.own)
     is_misfit = np.zeros(len(keys), dtype=bool)
-    for group in (np.array(sources), stock.kinds(_branch_size(stock))):
+    for group in (stock.sources, stock.kinds(_branch_size(stock))):
         entries = np.ones(len(used), dtype=np.int32), (group[used], used_shape)
         uses = csr_array(entries, shape=(stock.size, len(stock.shapes)))
         trials = np.bincount(group[used], minlength=stock.size)[group[filler]]

@@ -131,6 +131,7 @@ def find_leads(stock: Stock, wording: Wording, wanted: Flags, judge: Judge) -> L
         "has all new words": (novel > 0) & (novel & ~mask == 0),
         "filler's words lacking": np.minimum(lacking, 3),
         "filler has no name": wording.whole[filler] == 0,
+        "filler of the same ontology": stock.sources[filler] == stock.sources[owner],
         "filler in text": wording.share_in_text(owner, filler),
         "has text": wording.text_lengths[owner] > 0,
     }

@@ -124,6 +124,17 @@ class Stock:
     def descendant_counts(self) -> Ints:
         return np.bincount(self.ancestors.indices, minlength=self.size)
 
+    @cached_property
+    def sources(self) -> Ints:
+        """For each class, a number for the ontology that its IRI is from.
+
+        That tells namesakes apart, and the kind of a class that is imported without its parents.
+        """
+        numbers: dict[str, int] = {}
+        stems = (iri.rstrip("0123456789") for iri in (*self.taxonomy.iris, ""))
+        spaces = (s if s.endswith("_") else s[: max(s.rfind("#"), s.rfind("/"))] for s in stems)
+        return np.array([numbers.setdefault(space, len(numbers)) for space in spaces])
+
     def kinds(self, least: int) -> Ints:
         """For each class, the smallest branch that it is in of at least this many classes."""
         below, above = pairs_of(self.ancestors)

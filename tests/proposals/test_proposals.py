@@ -156,6 +156,14 @@ def test_other_namespaces_and_excluded_properties_get_no_proposal(toy):
     assert toy.proposed(exclude_properties="part_of") == {}
 
 
+def test_of_two_namesakes_the_one_from_the_usual_ontology_is_the_filler(toy):
+    for number, organ in enumerate(toy.organs):
+        toy.stanzas[f"other {organ}"] = f"[Term]\nid: AAA:{number}\nname: {organ}"
+    toy.located().term("neuron of tongue", is_a="neuron")
+
+    assert toy.proposed() == {"neuron of tongue": f"neuron and (part_of some {toy.id('tongue')})"}
+
+
 def test_a_nested_pattern_with_no_genus_is_followed(turtle_file):
     organs = ["Liver", "Kidney", "Spleen", "Retina", "Thymus", "Tongue", "Ovary"]
     text = "".join(f":{organ} rdfs:subClassOf :Organ .\n" for organ in organs)
