@@ -1,8 +1,7 @@
 """One summary, written for a terminal or as Markdown. In both, a label stays a label."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 Item = tuple[str, Sequence[str]]
@@ -84,14 +83,9 @@ class Markdown:
         self._blocks.append("\n".join(lines))
 
     def folded(self, summary: str, items: Iterable[Item]) -> None:
-        with self.folding(summary):
-            self.items(items)
-
-    @contextmanager
-    def folding(self, summary: str) -> Iterator[None]:
-        """What is written meanwhile opens on a click. The summary must be the program's words."""
+        """A list that opens on a click. The summary must be the program's own words."""
         self._blocks.append(f"<details><summary>{summary}</summary>")
-        yield
+        self.items(items)
         self._blocks.append("</details>")
 
     def __str__(self) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
@@ -24,6 +23,7 @@ _ANNOTATIONS = 10
 _LINE = 700
 _ESCAPES = {ord(sign): f"%{ord(sign):02X}" for sign in "%\r\n:,"}
 _ROWS = 5
+_NOTABLE = 0.01
 _TERMS = 25
 _BRIEFLY = 10
 """For each term that is told in full, so many more are named."""
@@ -182,12 +182,15 @@ def _markdown(outcome: Outcome, notes: TermNotes | None, most: int) -> str:
     mild = [(heading, group) for heading, group in groups if not outcome.fails(group[0])]
     if notes:
         mild = [(heading, group) for heading, group in mild if not _is_chatter(group[0])]
-    with out.folding("Scores, and findings elsewhere") if notes else nullcontext():
-        if notes:
-            out.text(" ".join(standing))
-        for heading, group in mild:
-            out.folded(heading, _first(group, most))
+        if outcome.baseline and _has_moved(outcome.baseline.summary, outcome.results.summary):
+            out.text(f"{standing[0]} It says how well rules tell each class from its neighbours.")
+    for heading, group in mild:
+        out.folded(heading, _first(group, most))
     return str(out)
+
+
+def _has_moved(old: Summary, new: Summary) -> bool:
+    return abs((old.score or 0) - (new.score or 0)) >= _NOTABLE
 
 
 def _is_chatter(found: Finding) -> bool:
@@ -198,13 +201,16 @@ def _is_chatter(found: Finding) -> bool:
 def _terms(out: Markdown, notes: TermNotes, most: int) -> None:
     shown = notes.edits[:most]
     out.items(map(notes.item, shown))
+    if rest := notes.edits[most:]:
+        named = list(map(notes.brief, rest[: _BRIEFLY * most]))
+        out.folded(f"{len(rest):,} more", with_remainder(named, len(rest)))
     for edits, summary in (
-        (notes.edits[most:], "more"),
-        (notes.minor, "with only new identifiers or edited annotations"),
+        (notes.minor, "with only new identifiers or changed annotations"),
         (notes.borrowed, "from other ontologies"),
     ):
         if edits:
-            named = list(map(notes.brief, edits[: _BRIEFLY * most]))
-            out.folded(f"{len(edits):,} {summary}", with_remainder(named, len(edits)))
+            unnamed = max(0, len(edits) - _BRIEFLY * most)
+            items = notes.grouped(edits[: _BRIEFLY * most])
+            out.folded(f"{len(edits):,} {summary}", with_remainder(items, len(items) + unnamed))
     if legend := notes.legend(shown):
         out.text(legend)

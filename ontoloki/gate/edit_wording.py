@@ -31,12 +31,10 @@ class EditWriter:
         if edit.former_label:
             yield f"relabelled from “{edit.former_label}”"
         yield from self._axioms(edit)
-        for how in ("added", "edited", "removed"):
-            if kinds := [self._kind(kind) for kind, done in edit.annotations if done == how]:
-                yield f"{listed(kinds)} {how}"
-
-    def _kind(self, annotation: str) -> str:
-        return self.names.labels.get(in_full(annotation), annotation)
+        for is_gone, verb in ((False, "changed"), (True, "removed")):
+            kinds = [kind for kind, gone in edit.annotations if gone == is_gone]
+            if labels := [f"“{self.names.labels.get(in_full(kind), kind)}”" for kind in kinds]:
+                yield f"{verb} the {listed(labels)} annotations"
 
     def _place(self, edit: Edit) -> str | None:
         under = "under" if edit.is_class else "in"
@@ -95,7 +93,7 @@ def kind_of(edit: Edit) -> str | None:
     """The weightiest thing that happened to the term."""
     kinds = {
         edit.fate.value: edit.fate is not Fate.KEPT,
-        "with other parents" if edit.is_class else "retyped": edit.linked or edit.unlinked,
+        "with a changed parent link" if edit.is_class else "retyped": edit.linked or edit.unlinked,
         "with edited axioms": edit.axioms_added or edit.axioms_removed,
         "relabelled": edit.former_label,
         "with a new identifier": edit.former_iri,

@@ -60,6 +60,12 @@ class Families:
         shortest = min(shared[stem], key=lambda iri: (len(labels[iri]), iri))
         return Strangers(holders, self._stems(holders[0])[stem], shortest)
 
+    def are_of_a_kind(self, term: str, parent: str) -> bool:
+        """Whether the term's name has the last word of the parent's, and that tells something."""
+        shared = self._stems(term).keys() & list(self._stems(parent))[-1:]
+        most = _COMMON * len(self._results.labels)
+        return any(len(self._holders[stem]) <= most for stem in shared)
+
     @cached_property
     def _holders(self) -> dict[str, set[str]]:
         holders = defaultdict(set)

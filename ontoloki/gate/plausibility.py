@@ -20,6 +20,7 @@ FALSE_ALARMS = {"subclasses": 0.01, "individuals": 0.02}
 """How often a change that is like the rest may fail. Data has more mistakes than a hierarchy
 has, and they take up the worst ranks. Both were chosen with benchmarks/review.py."""
 UNUSUAL = 0.03
+_SMALL_CHANGE = 3
 
 
 def claims_of(edits: Iterable[Edit], results: Results) -> Iterator[Claim]:
@@ -57,8 +58,9 @@ class Ranking:
         failing = 0
         for rank, (rarity, claim) in enumerate(ranked, start=1):
             # A small input has too few assertions for any to be rare: the worst of all will do.
-            least = 1 / (self._others + 1) if self.doubts[claim].confidence >= LIKELY else 0
-            if rarity <= max(self._false_alarms, least) * (rank / len(judged)):
+            is_worst = rarity <= 1 / (self._others + 1) and len(judged) <= rank * _SMALL_CHANGE
+            is_likely = self.doubts[claim].confidence >= LIKELY
+            if rarity <= self._false_alarms * (rank / len(judged)) or (is_worst and is_likely):
                 failing = rank
         return [claim for _, claim in ranked[:failing]]
 

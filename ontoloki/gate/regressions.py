@@ -40,18 +40,19 @@ def regressions(diff: Diff, edits: Iterable[Edit]) -> Iterator[Finding]:
         risen = change.kind is Change.OTHER_CONTEXT and change.score_change > 0
         if change.before and change.before.score is not None and not risen:
             rule = _rule_for(change)
-            value = "; ".join([_opening(rule, change), *reasons(diff, change)])
+            value = _told(rule, change, diff)
             results = diff.new if change.after else diff.old
             found = finding(rule, change.iri, value, results.names, "score")
             is_slight = diff.new.summary.mode == "subclasses" and _is_slight(rule, change, edited)
             yield replace(found, level=Level.WARN) if is_slight else found
 
 
-def _opening(rule: str, change: ClassChange) -> str:
+def _told(rule: str, change: ClassChange, diff: Diff) -> str:
     before, after = change.before, change.after
-    if rule == "members_lost" and before and after:
-        return f"went from {before.members:,} members to {after.members:,}, too few to score"
-    return f"score {scores(change)}" if after else scores(change)
+    if rule == "members_lost" and before and after and diff.new.summary.mode == "subclasses":
+        return f"had {before.members:,} descendants, and now has {after.members or 'none'}"
+    opening = f"score {scores(change)}" if after else scores(change)
+    return "; ".join([opening, *reasons(diff, change)])
 
 
 def _is_slight(rule: str, change: ClassChange, edited: set[str]) -> bool:

@@ -20,6 +20,7 @@ from ontoloki.results.document import Results
 from ontoloki.results.records import Equivalence
 
 _REASONS = 3
+_GOOD_FIT = 200
 _FEW_FAMILIES = 4
 """About one sound family in 300 looks like strangers, so among many it is only a warning."""
 
@@ -31,6 +32,7 @@ class TermReview:
         self.old, self.new = old, new
         self.edits = find_edits(old, new, successors)
         self._claims = list(claims_of(self.edits, new))
+        self._families = Families(new)
         self.ranking = Ranking(new, self._claims)
 
     def findings(self, own: Sequence[Finding]) -> list[Finding]:
@@ -61,10 +63,17 @@ class TermReview:
         ranking = self.ranking
         failing = set(ranking.implausible(self._claims))
         for claim in sorted(ranking.doubts, key=ranking.rarity):
-            if claim in failing:
+            if claim in failing and not self._is_second_axis(*claim):
                 yield self._misfit("implausible_member", claim)
             if claim in failing or ranking.rarity(claim) <= UNUSUAL:
                 yield self._misfit("doubtful_member", claim)
+
+    def _is_second_axis(self, term: str, parent: str) -> bool:
+        """An enteric neuron may be a motor neuron too, though it is like no other of those."""
+        if self.new.summary.mode != "subclasses":
+            return False
+        fits = (self.ranking.fits.get((term, iri), 0) for iri in self.new.stated_parents(term))
+        return max(fits, default=0) >= _GOOD_FIT and self._families.are_of_a_kind(term, parent)
 
     def _misfit(self, rule: str, claim: Claim) -> Finding:
         """It has the rank of the assertion, and not a confidence, which is for old ones."""
@@ -84,10 +93,10 @@ class TermReview:
     def _strangers(self) -> Iterator[Finding]:
         if self.new.summary.mode != "subclasses":
             return
-        names, families, judge = self.new.names, families_of(self.ranking.fits), Families(self.new)
+        names, families = self.new.names, families_of(self.ranking.fits)
         rules = ["implausible_member"] * (len(families) <= _FEW_FAMILIES) + ["doubtful_member"]
         for parent, fits in families.items():
-            if not (group := judge.strangers(fits, parent)):
+            if not (group := self._families.strangers(fits, parent)):
                 continue
             value = (
                 f"fits poorly under {names.describe(parent)}, where it arrives with"

@@ -7,7 +7,7 @@ from ontoloki.base.outline import Item, shortened
 from ontoloki.base.wording import counted
 from ontoloki.gate.edit_wording import NAMED, EditWriter, kind_of, listed
 from ontoloki.gate.findings import Finding
-from ontoloki.gate.plausibility import fits_of
+from ontoloki.gate.plausibility import UNUSUAL, fits_of
 from ontoloki.gate.review import TermReview
 from ontoloki.gate.rules import MILDER, Level
 from ontoloki.releases.edits import Edit, Fate
@@ -16,13 +16,15 @@ from ontoloki.releases.turnover import Ancestry
 from ontoloki.results.records import LIKELY
 
 _FIT_LEGEND = (
-    "Fit is a rank from 0 to 100 among all the {}s here, by how well the words and facts agree"
-    " with the others in that class. 50 is typical. It is evidence, not proof."
+    "“Plausible” means that its {} resemble those of the others there, not that no class is closer."
+    " Fit ranks that resemblance among all the {} here, from 0 to 100. Under 3 is unusual."
 )
 
 _ABOUT_A_TERM = {*MILDER, *MILDER.values(), "missing_member", "repeated_term", "name_disagrees"}
-_GOOD_FIT, _LOW_FIT = 200, 50
-_PASSIVE = ("affected by the change", "reclassified by another term's edit")
+_OF_ITS_EDIT = {"members_lost", "score_dropped"}
+_LOW_FIT = 1000 * UNUSUAL
+_LEAD = 0.2
+"""The confidence from which another parent is worth a look, for a term under review."""
 _PROPOSALS = 2
 _LINE, _BRIEF = 900, 250
 _FEW = 8
@@ -36,10 +38,13 @@ class TermNotes:
         self._words = EditWriter(old, new)
         edits = {edit.iri: edit for edit in reversed(review.edits)}
         self._fits = fits_of(new, ((edit.iri, iri) for edit in review.edits for iri in edit.gained))
+        self._reshaped = {edit.iri for edit in review.edits if edit.is_class and edit.is_logical}
+        self._theirs = {iri for one in (old, new) if one.terms for iri in one.terms.borrowed}
         self._found: dict[str, list[Finding]] = defaultdict(list)
         for found in findings:
             term, is_grave = found.instance or found.class_, found.level is Level.ERROR
             is_told = found.rule in _ABOUT_A_TERM and found.level is not Level.INFO
+            is_told |= found.rule in _OF_ITS_EDIT and term in self._reshaped
             if term and is_told and (is_grave or (term in edits and _is_own(edits[term]))):
                 self._found[term].append(found)
                 edits.setdefault(term, Edit(iri=term, is_class=True))
@@ -63,6 +68,8 @@ class TermNotes:
             if kinds := Counter(filter(None, map(kind_of, edits))):
                 counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
                 parts.append(f"{noun} changed: {counts}.")
+        if parts and not any(map(_bears_on_hierarchy, (*self.edits, *self.minor, *self.borrowed))):
+            parts.append("The hierarchy is as it was.")
         if parts or self.edits:
             return " ".join(parts) or "The logic of the ontology changed."
         if self.borrowed:
@@ -87,7 +94,7 @@ class TermNotes:
         fit, inferred = list(self._fit(edit)), list(self._inferred(edit))
         if outcome := " ".join(fit + inferred if edit.claimed else inferred + fit):
             details.append(outcome)
-        details += self._proposals(edit)
+        details += [*self._other_parents(edit), *self._proposals(edit)]
         return shortened(self._lead(edit), 2 * _LINE), [shortened(one, _LINE) for one in details]
 
     def brief(self, edit: Edit) -> Item:
@@ -99,14 +106,35 @@ class TermNotes:
         return found[0].level if found else Level.INFO
 
     def legend(self, edits: Sequence[Edit]) -> str | None:
-        noun = "link" if self._new.summary.mode == "subclasses" else "membership"
-        return _FIT_LEGEND.format(noun) if any(any(self._fit(edit)) for edit in edits) else None
+        words = ("words and facts", "memberships")
+        if self._new.summary.mode == "subclasses":
+            words = ("name, definition and restrictions", "links")
+        return _FIT_LEGEND.format(*words) if any(any(self._fit(edit)) for edit in edits) else None
+
+    def grouped(self, edits: Sequence[Edit]) -> list[Item]:
+        """Briefly, with the terms that changed in the same way under one line."""
+        alike = defaultdict(list)
+        for edit in edits:
+            alike[self._change(edit)].append(self._words.names.describe(edit.iri))
+        return [
+            (shortened(f"{names[0]}: {change}.", _BRIEF), ())
+            if len(names) == 1
+            else (shortened(f"For {len(names):,}, {change}:", _BRIEF), ["; ".join(names)])
+            for change, names in alike.items()
+        ]
 
     def _lead(self, edit: Edit) -> str:
-        stated = "; ".join(self._words.stated(edit)) or _PASSIVE[bool(edit.gained or edit.lost)]
+        return f"{self._words.names.describe(edit.iri)}: {self._change(edit)}."
+
+    def _change(self, edit: Edit) -> str:
         if edit.iri in self._bare:
-            stated = "newly mentioned, with no label or parent"
-        return f"{self._words.names.describe(edit.iri)}: {stated}."
+            return "newly mentioned, with no label or parent"
+        if stated := "; ".join(self._words.stated(edit)):
+            return stated
+        above = self._above_old[edit.iri] | self._above_new[edit.iri]
+        if causes := sorted(above & self._reshaped):
+            return f"affected by the edit of {self._words.some(causes)}"
+        return "not edited, but reclassified" if edit.gained or edit.lost else "affected"
 
     def _is_bare(self, edit: Edit) -> bool:
         """Whether it is only an identifier that something else mentions."""
@@ -115,7 +143,6 @@ class TermNotes:
         return is_new_term and bool(self._new.labels) and not is_known
 
     def _sorted_out(self, edits: dict[str, Edit]) -> tuple[list[Edit], list[Edit], list[Edit]]:
-        theirs = {iri for one in (self._old, self._new) if one.terms for iri in one.terms.borrowed}
         covered = self._covered(edits)
         main, minor, borrowed = [], [], []
         for edit in sorted(edits.values(), key=self._urgency):
@@ -123,7 +150,7 @@ class TermNotes:
                 main.append(edit)
             elif edit.iri in covered:
                 continue
-            elif edit.iri in theirs or edit.iri in self._bare:
+            elif edit.iri in self._theirs or edit.iri in self._bare:
                 borrowed.append(edit)
             elif edit.is_logical or edit.former_label or edit.gained or edit.lost:
                 main.append(edit)
@@ -163,16 +190,20 @@ class TermNotes:
         doubted = {found.class_ for found in self._found.get(edit.iri, ())}
         places = edit.claimed or (edit.gained if edit.fate is Fate.NEW else ())
         judged = [iri for iri in places if (edit.iri, iri) in self._fits and iri not in doubted]
-        for fit, iri in sorted((self._fits[edit.iri, iri], iri) for iri in judged)[:NAMED]:
-            word = "Good" if fit >= _GOOD_FIT else "Fair" if fit >= _LOW_FIT else "Low"
-            place = f"{'under' if edit.is_class else 'in'} {self._words.names.label(iri)}"
-            yield f"{word} fit {place} ({fit // 10})."
+        fits = sorted((self._fits[edit.iri, iri], iri) for iri in judged)[:NAMED]
+        label, under = self._words.names.label, "under" if edit.is_class else "in"
+        for word, is_low in (("Unusual", True), ("Plausible", False)):
+            some = [f"{label(i)} (fit {n // 10})" for n, i in fits if (n < _LOW_FIT) == is_low]
+            if some:
+                yield f"{word} {under} {listed(some)}."
 
     def _inferred(self, edit: Edit) -> Iterator[str]:
         if not edit.is_class:
             return
         some = self._words.some
-        if gained := [iri for iri in edit.gained if iri not in edit.claimed]:
+        # An upper ontology's class, such as "material entity", follows from nearly anything.
+        unsaid = {*edit.claimed, *(self._theirs.intersection(edit.gained) if edit.claimed else ())}
+        if gained := [iri for iri in edit.gained if iri not in unsaid]:
             yield f"Inferred to be under {some(gained)}."
         if lost := [iri for iri in edit.lost if iri not in edit.unlinked]:
             yield f"No longer under {some(lost)}."
@@ -182,14 +213,16 @@ class TermNotes:
             yield from self._followers(edit.iri)
         for is_gain, verb in ((True, "gains"), (False, "loses")):
             if children := self._by_parent.get((edit.iri, is_gain)):
-                count = counted(len(children), "subclass")
+                count = counted(len(children), "direct subclass")
                 yield f"By inference it {verb} {count}: {some(children)}."
-        if unknown := sorted(self._bare & edit.named):
-            yield f"Neither the ontology nor its imports describe {some(unknown)} yet."
+        if edit.iri in self._new.labels and (unknown := self._unlabelled(edit)):
+            yield f"Neither the ontology nor its imports have a label for {some(unknown)}."
+
+    def _unlabelled(self, edit: Edit) -> list[str]:
+        labels = self._words.names.labels
+        return sorted(iri for iri in edit.named if iri in self._new.by_iri and iri not in labels)
 
     def _without_effect(self, edit: Edit) -> Iterator[str]:
-        if edit.former_iri and not edit.is_logical and edit.iri in self._new.parents:
-            yield f"It stays under {self._words.some(self._new.parents[edit.iri])}."
         if kept := [iri for iri in edit.unlinked if iri in self._above_new[edit.iri]]:
             yield f"Still under {self._words.some(kept)}, by its other axioms."
         if known := [iri for iri in edit.linked if iri in self._above_old[edit.iri]]:
@@ -202,7 +235,19 @@ class TermNotes:
         if self._new.summary.mode == "individuals":
             counts["member"] = len(self._new.members_of(iri))
         if some := [counted(count, noun) for noun, count in counts.items() if count]:
-            yield f"This also applies to its {listed(some)}."
+            yield f"It takes {listed(some)} with it."
+
+    def _other_parents(self, edit: Edit) -> list[str]:
+        if not edit.gained or not _is_own(edit):
+            return []
+        return [
+            f"Might also be {'under' if edit.is_class else 'in'} {self._words.some([one.class_])}"
+            f" (confidence {one.confidence:.2f}){f': {one.why[0]}' if one.why else ''}"
+            for one in self._new.suspects
+            if (one.instance, one.kind) == (edit.iri, "missing")
+            and _LEAD <= one.confidence < LIKELY
+            and (edit.iri, one.class_) not in self._advised
+        ][:1]
 
     def _proposals(self, edit: Edit) -> list[str]:
         if not (edit.is_class and (edit.is_logical or edit.former_label)):
@@ -224,6 +269,10 @@ def _consequences(edits: dict[str, Edit]) -> dict[tuple[str, bool], list[str]]:
                 if parent in edits and (edits[parent].axioms_added or edits[parent].axioms_removed):
                     moved[parent, is_gain].append(edit.iri)
     return {key: sorted(children) for key, children in moved.items()}
+
+
+def _bears_on_hierarchy(edit: Edit) -> bool:
+    return edit.fate is not Fate.KEPT or bool(edit.gained or edit.lost or not edit.is_class)
 
 
 def _is_own(edit: Edit) -> bool:

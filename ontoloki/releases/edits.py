@@ -33,8 +33,8 @@ class Edit(Struct, frozen=True, kw_only=True, gc=False):
     unlinked: tuple[str, ...] = ()
     axioms_added: tuple[str, ...] = ()
     axioms_removed: tuple[str, ...] = ()
-    annotations: tuple[tuple[str, str], ...] = ()
-    """Each kind of annotation that differs, and whether it was added, edited or removed."""
+    annotations: tuple[tuple[str, bool], ...] = ()
+    """Each kind of annotation that differs, and whether the term has none of it left."""
     gained: tuple[str, ...] = ()
     """The direct parents, stated or inferred, that it was not below before."""
     lost: tuple[str, ...] = ()
@@ -140,12 +140,12 @@ class _Comparison:
             return axiom
         return frozenset(axiom.partition(" ")[2].split(" and ")), axiom.partition(" ")[0]
 
-    def _annotations(self, iri: str) -> tuple[tuple[str, str], ...]:
+    def _annotations(self, iri: str) -> tuple[tuple[str, bool], ...]:
         if not (self._old.terms and self._new.terms):
             return ()
         was, now = (terms.annotations.get(iri, {}) for terms in (self._old.terms, self._new.terms))
         return tuple(
-            (kind, "added" if kind not in was else "edited" if kind in now else "removed")
+            (kind, kind not in now)
             for kind in sorted(was.keys() | now.keys())
             if was.get(kind) != now.get(kind)
         )

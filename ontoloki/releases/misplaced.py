@@ -83,9 +83,11 @@ def _scattered(old: Results, new: Results, edits: list[_Edit]) -> _Found:
         usual = sum(bool(joined[instance]) for instance in stayed) / max(1, len(stayed))
         commonest = max(Counter(iri for one in moved for iri in joined[one]).values())
         fitted = before.held_out.members_matched - after.held_out.members_matched
+        # So many would have fitted if they were picked blindly, and none if the rule picked them.
+        by_chance = before.held_out.recall * len(moved)
         if (
             usual <= _QUIET
             and commonest <= _ONE_DESTINATION * len(moved)
-            and fitted >= len(moved) / 2
+            and fitted >= by_chance / 2
         ):
             yield before, moved

@@ -12,7 +12,7 @@ from ontoloki.gate.check_formats import check_markdown
 from ontoloki.gate.plausibility import Ranking
 from ontoloki.results.records import Suspect
 
-EX = "http://example.org/"
+EX, OBO = "http://example.org/", "http://purl.obolibrary.org/obo/"
 
 
 def failures(new, baseline, **options):
@@ -63,11 +63,30 @@ def test_terms_that_move_together_do_not_vouch_for_each_other(edition, first):
     assert {subject.partition(" (")[0] for _, subject in failed} >= set(names)
 
 
+def test_a_second_parent_fails_only_if_it_is_of_another_kind(edition, term):
+    more = "".join(term(1000 + n, f"type {n} keratinocyte", "keratinocyte") for n in range(300))
+    old = ontoloki.load_results(edition(add=more))
+
+    def rules(parent, number):
+        stanza = term(900, "apical sensory neuron 2", "sensory neuron", f"is_a: {parent}")
+        new = ontoloki.load_results(edition(add=more + stanza))
+        link = {"instance": f"{OBO}EX_900", "class_": f"{OBO}EX_{number}"}
+        new = replace(
+            new,
+            suspects=(Suspect(kind="doubtful", confidence=0.4, **link),),
+            fit=new.fit | {f"{OBO}EX_11": (500,) * len(new.fit[f"{OBO}EX_11"])},
+        )
+        return [f.rule for f in ontoloki.check(new, baseline=old).findings if f.instance]
+
+    assert rules("motor neuron", 12) == ["doubtful_member"]
+    assert rules("dermal fibroblast", 31) == ["implausible_member"]
+
+
 def test_a_move_says_what_follows_it(edition, first):
     said = comment(edition(moves={"sensory neuron": "motor neuron"}), first)
 
     assert "moved from neuron (EX:10) to motor neuron (" in said
-    assert "This also applies to its 12 descendants." in said
+    assert "It takes 12 descendants with it." in said
 
 
 def test_a_definition_that_draws_in_other_terms_names_them(edition, first, term):
@@ -78,7 +97,7 @@ def test_a_definition_that_draws_in_other_terms_names_them(edition, first, term)
     said = comment(new, base)
 
     assert "organ neuron (EX:900): new; defined as neuron and ('part of' some organ)." in said
-    assert "By inference it gains 1 subclass: hilar neuron (EX:901)." in said
+    assert "By inference it gains 1 direct subclass: hilar neuron (EX:901)." in said
 
 
 def test_each_kind_of_edit_is_named(edition, term):
@@ -98,7 +117,9 @@ def test_each_kind_of_edit_is_named(edition, term):
 
     said = comment(new, old)
 
-    assert "(EX:900): relabelled from “hilar neuron”; exact synonym added." in said
+    assert (
+        "(EX:900): relabelled from “hilar neuron”; changed the “exact synonym” annotations." in said
+    )
     assert "(EX:901): made obsolete." in said
     assert "giant neuron (EX:902): removed, and not made obsolete." in said
     assert "(EX:903): drops 'part of' some organ.\n  - No longer under organ cell (" in said
