@@ -94,7 +94,7 @@ def test_the_one_pair_that_breaks_an_analogy_is_a_missing_link(suspects):
     assert (suspect.kind, suspect.instead_of) == ("missing", None)
     assert suspect.why[0].startswith(
         "has “breakdown” where “ribaose metabolism” has “metabolism”; "
-        "all 42 other pairs with this difference are linked, as "
+        "all 42 other pairs with this difference are linked: for example, "
     )
 
 

@@ -23,7 +23,7 @@ def circumstances(terms: Terms, analogies: dict[Source, Analogies], gaps: Gaps) 
     pairs, above = gather(terms.ancestors, parents)
     new_ancestors = np.bincount(pairs, ~terms.is_under(children[pairs], above), len(children))
     return (
-        refines * (0.5 + 0.5 * gaps.log_odds).clip(1, 2.5)
+        refines * (0.5 + 0.5 * gaps.log_odds).clip(1, 3)
         + 0.5 * (new_ancestors == 1)
         + 1.0 * terms.share_named(children, parents)
         - 0.5 * np.log(terms.sizes[children]).clip(max=3)
@@ -54,7 +54,7 @@ def _by_evidence(
     return np.select(
         [is_said, is_cut, by_swap >= 0],
         [
-            0.75 * (is_in_name & (linked >= _MANY) & (linked >= 5 * unlinked)),
+            is_in_name * (0.75 * ((linked >= _MANY) & (linked >= 5 * unlinked)) - (linked == 0)),
             -1.5 * (precedents == 0),
             -0.3 - 0.5 * np.log(new_ancestors) - thinness,
         ],

@@ -10,8 +10,10 @@ from ontoloki.prediction.logistic import chance
 from ontoloki.suspects.links.analogies import Analogies, Source, log_odds_linked
 from ontoloki.suspects.links.terms import Cells, Flags, Floats, Terms
 from ontoloki.suspects.links.wording import is_sound
+from ontoloki.text.vectors import rarities
 
 _HOPELESS = -3.0
+_MANY = 10
 _SUREST = 0.98
 
 
@@ -57,7 +59,9 @@ def unlinked_pairs(terms: Terms, analogies: dict[Source, Analogies]) -> Gaps:
     odds = np.where(has, best, 0)
     signs = [*has.T, *odds.clip(0).T, *odds.clip(max=0).T, best.max(1)]
     signs += [_points_into(terms, children, parents), _points_into(terms, parents, children)]
-    log_odds = log_odds_linked([*signs, terms.share_named(children, parents)], is_linked)
+    rest = terms.sizes[parents] - terms.sizes[children] * is_linked
+    signs += [terms.share_named(children, parents), rest <= 1, np.log(rest.clip(1, _MANY))]
+    log_odds = log_odds_linked([*signs, *_agreement(terms, children, parents)], is_linked)
     gaps = Gaps(children, parents, log_odds, np.where(best > 0, rows, -1))
     return gaps.where(is_open & (best.max(1) > 0))
 
@@ -77,6 +81,17 @@ def _best_matches(terms: Terms, analogies: dict[Source, Analogies]) -> tuple[NDA
     children, parents = np.divmod(pairs, size)
     kept = (best.max(1) > _HOPELESS) & ~terms.is_under(parents, children)
     return children[kept], parents[kept], best[kept], rows[kept]
+
+
+def _agreement(terms: Terms, children: NDArray, parents: NDArray) -> tuple[NDArray, ...]:
+    """Whether both are defined, and how much of the parent's definition is said of the child."""
+    words, is_defined = terms.definition_words, np.diff(terms.definition_words.indptr) > 0
+    pairs, theirs = gather(words, parents)
+    weights = rarities(words)[theirs]
+    shared = np.bincount(pairs, weights * terms.is_said(children[pairs], theirs), len(parents))
+    both = is_defined[children] & is_defined[parents]
+    share = both * shared / np.bincount(pairs, weights, len(parents)).clip(1e-9)
+    return both, share, np.sqrt(share)
 
 
 def _points_into(terms: Terms, ones: NDArray, others: NDArray) -> Flags:

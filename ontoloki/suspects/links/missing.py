@@ -12,7 +12,7 @@ from ontoloki.suspects.links.gaps import Gaps, implications, unlinked_pairs
 from ontoloki.suspects.links.terms import Flags, Terms
 
 _LEAST_LISTED = 0.25
-_EVEN = 3.0
+_EVEN = 2.8
 """Where the log odds that such a pair is linked are this, its link is as likely missing as not."""
 _SLOPE = 0.6
 _SETTLED = 5.0
@@ -65,9 +65,9 @@ def _closes_cycle(terms: Terms, gaps: Gaps) -> Flags:
 
 
 def _follows_from_another(terms: Terms, gaps: Gaps) -> Flags:
-    """A gap can stand for another only if it is the surer of the two, or well over even."""
+    """A gap can stand for another only if it is the surer of the two, or is likely."""
     implied, by = implications(terms, gaps[:2], gaps[:2])
-    stands_in = (implied != by) & (gaps.log_odds[by] >= gaps.log_odds[implied].clip(max=0.6))
+    stands_in = (implied != by) & (gaps.log_odds[by] >= gaps.log_odds[implied].clip(max=0))
     return np.isin(np.arange(len(gaps.children)), implied[stands_in])
 
 

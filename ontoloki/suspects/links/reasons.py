@@ -52,7 +52,7 @@ def _swapped(terms: Terms, found: Analogies, row: int) -> str:
     if new:
         change = f"has “{old}” where {terms.quoted(parent)} has “{new}”"
     else:
-        change = f"is named as {terms.quoted(parent)} is, with “{old}” added"
+        change = f"has the name {terms.quoted(parent)} plus “{old}”"
     if new or found.by_core.linked[row] > found.by_core.unlinked[row]:
         return change + _precedent(terms, found, found.by_core, row, "pairs with this difference")
     pairs = f"pairs of the form “{before}…{after}”"
@@ -66,23 +66,16 @@ def _mentioned(terms: Terms, source: Source, found: Analogies, row: int) -> str:
     if source is Source.DEFINITION:
         opening = textwrap.shorten(before + name + after, _QUOTE_LENGTH, placeholder=" …")
         said = f"is defined as “{opening}”" + (alias and f"; “{name}” is{alias[1:]}")
-        others = f"terms defined by “{name}”"
+        others = f"terms whose definition opens with “{name}”"
     else:
-        verb = (
-            "ends in"
-            if end == found.texts.lengths[phrase]
-            else "contains"
-            if start
-            else "begins with"
-        )
+        is_last = end == found.texts.lengths[phrase]
+        verb = "ends in" if is_last else "contains" if start else "begins with"
         holder = "a name" if source is Source.NAME else f"a synonym, “{before}{name}{after}”,"
         said, others = f"has {holder} that {verb} “{name}”{alias}", "terms so named"
     linked, unlinked = int(found.by_core.linked[row]), int(found.by_core.unlinked[row])
     if linked > unlinked:
         return f"{said}; {_so_many(linked, unlinked, others, 'under it')}"
-    if source is Source.DEFINITION:
-        return said
-    return said + _precedent(terms, found, found.by_frame, row, f"terms named “{before}…{after}”")
+    return said
 
 
 def _precedent(terms: Terms, found: Analogies, tally: Tally, row: int, others: str) -> str:
@@ -90,7 +83,9 @@ def _precedent(terms: Terms, found: Analogies, tally: Tally, row: int, others: s
     if not linked:
         return ""
     child, parent = (terms.described(side[tally.example[row]]) for side in found.matches[:2])
-    return f"; {_so_many(linked, unlinked, others, 'linked')}, as {child} is under {parent}"
+    return (
+        f"; {_so_many(linked, unlinked, others, 'linked')}: for example, {child} is under {parent}"
+    )
 
 
 def _so_many(linked: int, unlinked: int, others: str, state: str) -> str:

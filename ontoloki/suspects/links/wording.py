@@ -29,7 +29,8 @@ _EMPTY = re.compile(
     "after|also|among|been|before|being|both|each|either|have|many|more|most|only|other|over|some"
     "|such|than|their|them|there|these|they|this|those|through|under|used|usually|very|while|whose"
 )
-_JOINED = re.compile(r"\w{3}[-:]$")
+_JOINED = re.compile(r"(?:\w{3}|\]|\b[^\W\dCDLNORS])[-:]$")
+"""A word joined on in front makes another word, unless it is a locant, as in L-alanine."""
 _GOES_ON = re.compile(r"[-/'\u2019][^\W\d]")
 
 
@@ -48,6 +49,9 @@ def is_sound(terms: Terms, source: Source, found: Analogies, row: int) -> bool:
     if source is Source.SWAP:
         if found.is_label[row] and before.endswith(("-", ",")) and not after.startswith("-"):
             return False
+        # That a letter or digit can be dropped from other names says nothing about this one.
+        if found.is_label[row] and len(name) < 2:
+            return _mostly(found.by_frame, row) and not (name.isalpha() and after[0] == "-")
         if _mostly(found.by_core, row) and found.by_core.linked[row] > 2:
             return True
     if any(map(_PRIVATIVE.fullmatch, set(words_of(names[child])) ^ set(words_of(names[parent])))):
