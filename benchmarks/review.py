@@ -173,17 +173,14 @@ def instances() -> None:
 
 
 def edited_terms(patch: Path) -> set[str]:
-    """The CL terms with a line that the patch adds or removes, and does not only move."""
+    """The CL terms with an axiom that the patch adds or removes, and does not only reorder."""
     sides = defaultdict(set)
     for line in patch.read_text("utf-8").splitlines():
-        if re.match(
-            r"[+-](SubClassOf|EquivalentClasses|DisjointClasses|AnnotationAssertion)", line
-        ):
-            sides[line[0]].add(
-                re.sub(r'Annotation\(\S+ ("(\\.|[^"\\])*"[^)]*|[^)]*)\) ', "", line[1:])
-            )
-    subjects = (re.match(r"\w+\((?:\S+ )??obo:CL_(\d+) ", one) for one in sides["+"] ^ sides["-"])
-    return {f"CL:{found[1]}" for found in subjects if found}
+        axiom = re.sub(r'Annotation\(\S+ ("(\\.|[^"\\])*"[^)]*|[^)]*)\) ', "", line)
+        if found := re.match(r"([+-])(?!Declaration)\w+\((?:\S+ )??obo:CL_(\d+) ", axiom):
+            words = re.findall(r"[^\s()]+", axiom[1:])
+            sides[found[1]].add((f"CL:{found[2]}", *sorted(words)))
+    return {term for term, *_ in sides["+"] ^ sides["-"]}
 
 
 def edits(folder: Path) -> None:

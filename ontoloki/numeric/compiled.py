@@ -16,6 +16,8 @@ import numba
 import numpy as np
 from numba.core.registry import CPUDispatcher
 
+from ontoloki.numeric.cache import SturdyCache
+
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 # An option that is left out would be taken over from whichever caller is compiled first.
@@ -73,7 +75,7 @@ class _Inner(CPUDispatcher):
 
 
 def _compile(function: _Function, kind: type[CPUDispatcher], **options: Any) -> _Function:
-    if numba.config.DISABLE_JIT:
+    if cast(Any, numba.config).DISABLE_JIT:
         return function
     # Numba renews a cached function when its own file changes, but not when a callee's does, and
     # a stale caller can crash. So the name that it caches under follows all that it may call: the
@@ -82,7 +84,7 @@ def _compile(function: _Function, kind: type[CPUDispatcher], **options: Any) -> 
     dispatcher = kind(function, targetoptions=_OPTIONS | options)
     # Where neither the package's folder nor the user's home can be written, compile on each run.
     with suppress(RuntimeError):
-        dispatcher.enable_caching()
+        dispatcher._cache = SturdyCache(function)
     return cast(_Function, dispatcher)
 
 

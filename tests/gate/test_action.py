@@ -77,11 +77,12 @@ def test_the_action_fails_a_pull_request_that_spoils_a_class(tmp_path, clean, sp
         command = ["bash", "-eo", "pipefail", "-c", STEPS[name]["run"]]
         return subprocess.run(command, cwd="work", env=os.environ | runner | values).returncode
 
-    assert step("Evaluate") == 0
-    assert step("Evaluate the base", BASE_REF="main") == 0
+    assert step("Evaluate", NUMBA_CACHE_DIR="") == 0
+    assert step("Evaluate the base", BASE_REF="main", NUMBA_CACHE_DIR="") == 0
     outputs = dict(line.split("=", 1) for line in Path("output").read_text().splitlines())
     assert step("Check", FOLDER=outputs["folder"], BASELINE=outputs["results"], FAIL_ON="") == 1
     assert "- bat " in Path("summary").read_text("utf-8")
+    assert "- bat0 " in Path("summary").read_text("utf-8")
     assert Path(outputs["folder"], "junit.xml").exists()
 
 
