@@ -38,7 +38,8 @@ def is_accounted_for(leads: Leads, drafts: Drafts) -> Flags:
     is_shown = at(~(leads.is_shared & (leads.mention >= 0)), drafts.leads).sum(axis=1) == 0
     is_usual = drafts.template.is_usual(least=2, share=0.35)
     has_words = at(leads.mask, drafts.leads).any(axis=1)
-    return ((drafts.rest == 0) & has_words) | is_usual | drafts.is_the_text | is_shown
+    is_named = ~drafts.is_all_genus & (((drafts.rest == 0) & has_words) | is_usual)
+    return is_named | drafts.is_the_text | is_shown
 
 
 def of_definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Floats:

@@ -54,6 +54,8 @@ class Drafts:
     """It is the definition that the class has."""
     rest: Ints
     """The mask of the words that neither the genus nor a differentia accounts for."""
+    is_all_genus: Flags
+    """The genus has every word of the name, so the name tells nothing of the differentiae."""
     is_the_text: Flags
     """The text definition says this, and next to nothing else."""
     template: Tally
@@ -153,6 +155,7 @@ def draft_definitions(stock: Stock, wording: Wording, leads: Leads, judge: Judge
         equivalent=chance(same),
         is_exact=is_exact[best],
         rest=unsaid & ~tries.genus_mask[best],
+        is_all_genus=wording.whole[owner[best]] & ~tries.genus_mask[best] == 0,
         is_the_text=signs["is the text"],
         template=tallies["template"].of(best),
     )
