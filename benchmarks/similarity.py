@@ -20,7 +20,7 @@ from benchmarks.common import data_folder, print_ratio, run_ontoloki, run_proces
 from ontoloki.kb.relations import components
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.semantic.hierarchy import RootedHierarchy
-from ontoloki.semantic.information import from_instances
+from ontoloki.semantic.information import information_of
 
 TERM_PAIRS = 1_000_000
 SETS = 1000
@@ -120,7 +120,7 @@ def matrices(folder):
 def write_for_r(kb, instances, folder):
     taxonomy, asserted = kb.taxonomy, kb.asserted[instances]
     used = np.unique((asserted @ taxonomy.ancestors).indices)
-    content = from_instances(kb, RootedHierarchy(taxonomy.parents)).content.tolist()
+    content = information_of(kb, RootedHierarchy(taxonomy.parents)).content.tolist()
 
     def row(name, classes):
         return [str(name), *map(str, classes)]

@@ -3,11 +3,14 @@
 python -m benchmarks.similarity_studies
 """
 
+import tempfile
 from itertools import groupby
+from pathlib import Path
 
 import ontoloki
 from benchmarks.common import data_folder
-from ontoloki.semantic.options import FORMULAS
+from ontoloki.semantic.options import UNTRAINED
+from ontoloki.text.descriptions import DEFINITIONS, names_of, texts_of
 
 SLIMS = ("goslim_plant", "goslim_yeast", "goslim_candida")
 ACROSS = (
@@ -28,10 +31,20 @@ def print_table(header, rows):
     print()
 
 
-def ratings(medicine):
+def write_definitions(source, corpus):
+    kb = ontoloki.load(source, instances="individuals")
+    names, texts = names_of(kb, kb.taxonomy.iris), texts_of(kb, kb.taxonomy.iris, DEFINITIONS)
+    lines = (" ".join(f"{names[n]} {texts[n][0]}".split()) + "\n" for n in texts)
+    corpus.write_text("".join(lines), encoding="utf-8")
+    print(f"The corpus has {len(texts):,} definitions.")
+
+
+def ratings(medicine, corpus):
     mesh, rows = ontoloki.load(medicine / "mesh.tsv.gz", instances="individuals"), []
-    for measure in (name for name in FORMULAS if name != "al-mubaid-bridges"):
-        scored = ontoloki.similarity(mesh, measure=measure, pairs=medicine / "pedersen-pairs.tsv")
+    choices = {name: {"measure": name} for name in UNTRAINED if name != "al-mubaid-bridges"}
+    choices["context-vectors, with a corpus"] = {"measure": "context-vectors", "corpus": corpus}
+    for measure, options in choices.items():
+        scored = ontoloki.similarity(mesh, pairs=medicine / "pedersen-pairs.tsv", **options)
         fits = scored.correlations["physicians"], scored.correlations["coders"]
         rows.append([measure, *(fit.pearson for fit in fits), *(fit.spearman for fit in fits)])
     header = ["Measure", "Physicians, r", "Coders, r", "Physicians, rho", "Coders, rho"]
@@ -83,6 +96,9 @@ def scaling(go):
 
 
 if __name__ == "__main__":
-    ratings(data_folder() / "medicine")
+    with tempfile.TemporaryDirectory() as scratch:
+        diseases = max((data_folder() / "obo" / "doid").glob("*2019*"))
+        write_definitions(diseases, Path(scratch, "corpus.txt"))
+        ratings(data_folder() / "medicine", Path(scratch, "corpus.txt"))
     across_ontologies(data_folder() / "medicine")
     scaling(data_folder() / "go-human")

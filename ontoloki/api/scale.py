@@ -24,8 +24,8 @@ from ontoloki.scaling.levels import at_level
 from ontoloki.scaling.slims import Slim, find_slim, on_slim
 from ontoloki.semantic.hierarchy import links_of
 from ontoloki.semantic.options import (
-    COMBINERS,
     CONTENT_MEASURES,
+    USUAL_COMBINERS,
     Combiner,
     InformationSource,
     MeasureSettings,
@@ -62,7 +62,7 @@ def scale(
     level: int = 1,
     slims: StrPath | Sequence[StrPath] = (),
     measures: str | Sequence[str] = CONTENT_MEASURES,
-    combiners: Combiner | Sequence[Combiner] = COMBINERS,
+    combiners: Combiner | Sequence[Combiner] = USUAL_COMBINERS,
     information: InformationSource = "auto",
     part_of: bool | None = None,
     catalog: StrPath | None = None,

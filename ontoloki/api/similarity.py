@@ -13,13 +13,14 @@ from ontoloki.embeddings.catalogue import check_choices, vectors_for
 from ontoloki.embeddings.options import METHODS, VectorSettings
 from ontoloki.read.sources import Source
 from ontoloki.semantic.agreement import roc_page
+from ontoloki.semantic.answers import ScoredPairs
 from ontoloki.semantic.catalogue import formula_measure
-from ontoloki.semantic.comparer import Comparer, ScoredPairs
+from ontoloki.semantic.comparer import Comparer
 from ontoloki.semantic.items import ItemNames
-from ontoloki.semantic.options import FORMULAS, Combiner, InformationSource, MeasureSettings
+from ontoloki.semantic.options import UNTRAINED, Combiner, InformationSource, MeasureSettings
 from ontoloki.semantic.pairs import read_mappings
 
-MEASURES = (*FORMULAS, *METHODS)
+MEASURES = (*UNTRAINED, *METHODS)
 
 
 class _Keywords(LoadKeywords, total=False):
@@ -27,8 +28,9 @@ class _Keywords(LoadKeywords, total=False):
     combine: Combiner
     information: InformationSource
     part_of: bool | None
-    alpha: float
-    beta: float
+    alpha: float | None
+    beta: float | None
+    corpus: StrPath | None
     bridges: StrPath | None
     vectors: StrPath | None
     seed: int | None
@@ -60,11 +62,13 @@ def similarity(
         *sources: As for `load`, or a knowledge base from it.
         pairs: A table of pairs of classes or instances.
         out, plot: A file for those rows with their similarity, and a page of ROC curves.
-        measure: A formula, such as resnik, lin or wang, or a method of `embed`.
+        measure: A formula, such as phenodigm, lin or resnik, or a method of `embed`.
         combine: How the similarities of two sets of classes become one.
         information: Whether information content comes from the instances or the structure.
         part_of: Whether parts lie below their wholes. By default, as memberships pass.
-        alpha, beta: Tversky's weights for what only the first class has, and only the second.
+        alpha, beta: Tversky's weights for what only the first class has, and only the second;
+            or the powers of path and specificity in al-mubaid-nguyen.
+        corpus: Text for context-vectors, a sentence or note a line. By default the definitions.
         bridges: Mappings between ontologies, for al-mubaid-bridges.
         vectors, seed: For a learned measure: what `embed` saved, or the seed to learn with.
         **options: As for `load`.
@@ -73,6 +77,8 @@ def similarity(
         >>> lin = ontoloki.similarity("fixtures/phosphatases.ttl", measure="lin")
         >>> lin.pair("PTEN", "PTEN") > lin.pair("PTEN", "ALPL")
         True
+        >>> lin.query({"mine": ["GO:0004725", "GO:0004722"]}, k=3)[0].rank
+        1
     """
     if pairs is None:
         if out or plot:
@@ -96,6 +102,7 @@ def _comparer(
     *,
     catalog: StrPath | None = None,
     bridges: StrPath | None = None,
+    corpus: StrPath | None = None,
     vectors: StrPath | None = None,
     seed: int | None = None,
     **options: Any,
@@ -106,6 +113,10 @@ def _comparer(
         raise SettingsError(f"no measure {settings.measure!r}; choose from {', '.join(MEASURES)}")
     if bridges and settings.measure != "al-mubaid-bridges":
         raise SettingsError("only the measure al-mubaid-bridges uses bridges")
+    if corpus and settings.measure != "context-vectors":
+        raise SettingsError("only the measure context-vectors uses a corpus")
+    if own.get("combine") and settings.measure == "simgic":
+        raise SettingsError("simgic compares whole sets, so it has nothing to combine")
     learning = None
     if settings.measure in METHODS:
         learning = VectorSettings.from_options(method=settings.measure, seed=seed)
@@ -124,6 +135,6 @@ def _comparer(
         learned = vectors_for(kb, learning, vectors)
         measure, notices = learned.measure(settings.combine), learned.notices
     else:
-        measure, notices = formula_measure(kb, settings, mappings)
+        measure, notices = formula_measure(kb, settings, mappings, corpus)
     loaded = (notice for file in kb.files for notice in file.notices)
-    return Comparer(measure=measure, names=names, notices=(*loaded, *kb.notices, *unused, *notices))
+    return Comparer(kb, settings, measure, names, (*loaded, *kb.notices, *unused, *notices))

@@ -28,7 +28,9 @@ from ontoloki.semantic.options import FORMULAS
     multiple=True,
     help="[default: resnik, lin, jiang-conrath, simrel]",
 )
-@click.option("--combine", "combiners", type=COMBINER, multiple=True, help="[default: all]")
+@click.option(
+    "--combine", "combiners", type=COMBINER, multiple=True, help="[default: the first three]"
+)
 @INFORMATION
 @PART_OF
 @loading_options

@@ -13,8 +13,9 @@ from ontoloki.embeddings.formats import read_rows_of, read_vectors
 from ontoloki.embeddings.options import VectorSettings
 from ontoloki.embeddings.sparse import fit_weights, vertices_of
 from ontoloki.embeddings.training import gensim_models, item_vectors, train_tokens
-from ontoloki.embeddings.vectors import DECIMALS, Rows, Vectors, unit_rows
+from ontoloki.embeddings.vectors import DECIMALS, Rows, Vectors
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.semantic.cosine import unit_rows
 from ontoloki.semantic.items import ItemNames
 
 

@@ -14,9 +14,10 @@ from scipy.sparse import csr_array
 from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.embeddings.corpus import Corpus
 from ontoloki.embeddings.options import VectorSettings
-from ontoloki.embeddings.vectors import Rows, unit_rows
+from ontoloki.embeddings.vectors import Rows
 from ontoloki.kb.relations import spans
 from ontoloki.kb.taxonomy import Taxonomy
+from ontoloki.semantic.cosine import unit_rows
 from ontoloki.semantic.hierarchy import longest_routes
 
 DIMENSIONS = 64

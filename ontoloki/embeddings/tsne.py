@@ -9,8 +9,9 @@ from scipy.sparse import eye_array
 
 from ontoloki.base.errors import OntolokiError
 from ontoloki.charts import Page, Series
-from ontoloki.embeddings.vectors import Vectors, unit_rows
+from ontoloki.embeddings.vectors import Vectors
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.semantic.cosine import unit_rows
 from ontoloki.semantic.items import ItemNames, Kind
 from ontoloki.semantic.measure import Items
 from ontoloki.semantic.search import nearest

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from ontoloki.base.notices import Notice
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.semantic.cosine import Cosine
 from ontoloki.semantic.items import ItemNames
-from ontoloki.semantic.measure import Items, Measure, Scores
+from ontoloki.semantic.measure import Items, Measure
 from ontoloki.semantic.options import Combiner
 from ontoloki.semantic.overlap import Formula
 from ontoloki.semantic.paths import closeness
@@ -19,7 +20,6 @@ Rows = NDArray[np.float32]
 
 DECIMALS = 5
 """Vectors are rounded to this at once, so that saved ones give the same results as fresh ones."""
-_PAIRS_AT_ONCE = 1 << 14
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -50,32 +50,7 @@ class Vectors:
     def measure(self, combiner: Combiner = "best-match-average") -> Measure:
         """The cosine; or for scores their closeness, with instances as sets of classes."""
         if not self.is_score:
-            return Cosine(self.values)
+            return Cosine(self.values.__getitem__)
         scores = self.values[:, 0].astype(np.float64)
         classes = Formula(lambda a, b: closeness(np.abs(scores[a] - scores[b])))
         return ItemMeasure(classes, self.kb.asserted, combiner)
-
-
-class Cosine:
-    symmetric = True
-
-    def __init__(self, values: Rows) -> None:
-        self._values = values
-
-    def pairs(self, first: Items, second: Items) -> Scores:
-        scores = np.empty(len(first))
-        for start in range(0, len(first), _PAIRS_AT_ONCE):
-            part = slice(start, start + _PAIRS_AT_ONCE)
-            scores[part] = np.vecdot(self._unit(first[part]), self._unit(second[part]))
-        return scores
-
-    def block(self, rows: Items, columns: Items) -> Scores:
-        return self._unit(rows) @ self._unit(columns).T
-
-    def _unit(self, items: Items) -> Scores:
-        return unit_rows(self._values[items].astype(np.float64))
-
-
-def unit_rows(vectors: NDArray) -> NDArray:
-    """Rows of zeros stay as they are."""
-    return vectors / np.sqrt(np.vecdot(vectors, vectors)).clip(min=1e-18)[:, None]

@@ -9,12 +9,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontoloki.base.errors import OntolokiError
-from ontoloki.base.names import local_name
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.notices import Notices
-from ontoloki.kb.relations import components, relation
+from ontoloki.kb.relations import relation
 from ontoloki.semantic.hierarchy import RootedHierarchy
 from ontoloki.semantic.measure import Items, Measure, Scores
+from ontoloki.semantic.ontologies import ontologies_of
 from ontoloki.semantic.overlap import Formula
 from ontoloki.semantic.paths import Paths, closeness
 from ontoloki.semantic.sets import SetMeasure
@@ -141,22 +141,15 @@ class Bridged:
 
 
 def _two_ontologies(kb: KnowledgeBase, links: csr_array) -> list[tuple[str, Items]]:
-    """The two largest groups of trees, each tree going with the namespace of most of it."""
-    tree = components(links)
-    namespaces = (
-        curie.removesuffix(local_name(curie)).rstrip(":")
-        for curie in map(kb.names.curie, kb.taxonomy.iris)
-    )
-    rarest_first = Counter(zip(tree.tolist(), namespaces, strict=True)).most_common()[::-1]
-    namespace_of_tree = dict(key for key, _ in rarest_first)
-    ontology = np.array([namespace_of_tree[number] for number in tree.tolist()])
-    largest = [name for name, _ in Counter(ontology.tolist()).most_common(2)]
+    """The two largest."""
+    ontology, names = ontologies_of(kb, links)
+    largest = [number for number, _ in Counter(ontology.tolist()).most_common(2)]
     if len(largest) < 2:
         raise OntolokiError(
             "bridges join two separate hierarchies with different namespaces, but all classes "
-            f"are linked to {largest[0]}; within one hierarchy use al-mubaid-clusters"
+            f"are linked to {names[0]}; within one hierarchy use al-mubaid-clusters"
         )
-    return [(name, np.flatnonzero(ontology == name).astype(np.int32)) for name in largest]
+    return [(names[n], np.flatnonzero(ontology == n).astype(np.int32)) for n in largest]
 
 
 def _equal_labels(kb: KnowledgeBase, primary: Items, secondary: Items) -> Items:

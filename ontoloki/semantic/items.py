@@ -1,17 +1,20 @@
 """From the names that users type to the items that measures score, and back."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 import numpy as np
 
 from ontoloki.base.errors import OntolokiError
+from ontoloki.base.memo import Memo
 from ontoloki.base.names import Resolver
 from ontoloki.base.notices import Notice, NoticeKind
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.taxonomy import row_of
 from ontoloki.semantic.information import is_populated
 from ontoloki.semantic.measure import Items
+from ontoloki.semantic.ontologies import namespace_of
 
 Kind = Literal["classes", "instances"]
 
@@ -44,6 +47,9 @@ class ItemNames:
         items |= {old: numbers[new] for old, new in kb.obsolete.items() if new and new in numbers}
         items |= numbers
         self._known = _Known(Resolver(kb.names, items, "class or instance"), items)
+        classes = {iri: item for iri, item in items.items() if item < self.class_count}
+        self._classes = _Known(Resolver(kb.names, classes, "class"), classes)
+        self._selected = Memo(self._select)
 
     def all_of(self, kind: Kind) -> Items:
         if kind == "classes":
@@ -55,11 +61,47 @@ class ItemNames:
 
     def number(self, name: str) -> int:
         """The item, or an error that says why there is none."""
-        if self._known[name] == UNKNOWN:
-            if (iri := self._kb.names.expand(name)) in self._kb.obsolete:
-                raise OntolokiError(f"the class {self._kb.names.describe(iri)} is obsolete")
-            self._known.resolver.resolve(name)
-        return self._known[name]
+        item = self._known[name]
+        return item if item != UNKNOWN else self._refuse(name, self._known)
+
+    def class_of(self, name: str) -> int:
+        """Only classes are tried, since a disease may have the name of a finding."""
+        return self._classes[name]
+
+    def class_set(self, names: Iterable[str]) -> Items:
+        found = {
+            self._refuse(name, self._classes)
+            if self._classes[name] == UNKNOWN
+            else self._classes[name]
+            for name in names
+        }
+        return np.array(sorted(found), np.int32)
+
+    def classes_of(self, item: int) -> Items:
+        if item < self.class_count:
+            return np.array([item], np.int32)
+        return row_of(self._kb.asserted, item - self.class_count)
+
+    def selected(self, name: str) -> Items:
+        """The items that have this CURIE prefix, or else lie in or below this class."""
+        return self._selected[name]
+
+    def _select(self, name: str) -> Items:
+        prefix, everything = name.rstrip(":").casefold(), self.class_count + self.instance_count
+        prefixes = [namespace_of(self.curie(item)) for item in range(everything)]
+        if found := [item for item, own in enumerate(prefixes) if own.casefold() == prefix]:
+            return np.array(found, np.int32)
+        if not self._classes.resolver.find(name):
+            usual = ", ".join(own for own, _ in Counter(prefixes).most_common(5))
+            raise OntolokiError(f"{name!r} is no class, nor a prefix such as {usual}")
+        (top,) = self.class_set([name])
+        members = row_of(self._kb.members, top) if self.instance_count else np.zeros(0, np.int32)
+        return np.r_[row_of(self._kb.taxonomy.descendants, top), members + self.class_count]
+
+    def _refuse(self, name: str, known: _Known) -> int:
+        if (iri := self._kb.names.expand(name)) in self._kb.obsolete:
+            raise OntolokiError(f"the class {self._kb.names.describe(iri)} is obsolete")
+        return known.item_of[known.resolver.resolve(name)]
 
     def numbers(self, names: Collection[str]) -> Items:
         """UNKNOWN for a name that fits no item, or several."""
@@ -81,17 +123,18 @@ class ItemNames:
     def label(self, item: int) -> str:
         return self._kb.names.label(self.iri(item))
 
-    def notices(self, names: Collection[str]) -> list[Notice]:
+    def notices(self, names: Collection[str], *, classes: bool = False) -> list[Notice]:
         """The names among these that gave no item, or another than the one they spell."""
         groups: dict[tuple[NoticeKind, str], list[str]] = defaultdict(list)
+        known = self._classes if classes else self._known
         for name in dict.fromkeys(filter(None, names)):
             is_retired = self._kb.names.expand(name) in self._kb.obsolete
-            if self._known[name] != UNKNOWN:
+            if known[name] != UNKNOWN:
                 if is_retired:
                     groups["remapped", "obsolete or alternative identifiers"].append(name)
             elif is_retired:
                 groups["skipped", "obsolete terms with no replacement"].append(name)
-            elif self._known.resolver.find(name):
+            elif known.resolver.find(name):
                 groups["skipped", "names that fit several terms, and need a CURIE"].append(name)
             else:
                 groups["skipped", "unknown terms"].append(name)

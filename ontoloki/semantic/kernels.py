@@ -148,9 +148,9 @@ def cross(
 
 
 @compiled
-def best_match_averages(cells: Scores, heights: Items, widths: Items) -> Scores:
-    """The mean of the mean row maximum and the mean column maximum of consecutive matrices."""
-    scores = np.empty(len(heights))
+def best_match_totals(cells: Scores, heights: Items, widths: Items) -> Scores:
+    """The sums of the row maxima, then those of the column maxima, of consecutive matrices."""
+    totals = np.empty((2, len(heights)))
     column_best = np.empty(len(cells))
     cell = 0
     for pair in range(len(heights)):
@@ -167,8 +167,8 @@ def best_match_averages(cells: Scores, heights: Items, widths: Items) -> Scores:
             row_total += row_best
         for column in range(widths[pair]):
             column_total += column_best[column]
-        scores[pair] = (row_total / heights[pair] + column_total / widths[pair]) / 2
-    return scores
+        totals[0, pair], totals[1, pair] = row_total, column_total
+    return totals
 
 
 @compiled

@@ -4,6 +4,7 @@ A measure scores *items*: the classes in the taxonomy's order, then the instance
 that instance ``i`` is item ``len(kb.taxonomy) + i``. Larger means more alike, and NaN no value.
 """
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -26,3 +27,23 @@ class Measure(Protocol):
 
     def block(self, rows: Items, columns: Items) -> Scores:
         """Rows by columns. Callers ask for a few thousand of each at most."""
+
+
+class QueryMeasure(Measure, Protocol):
+    """A measure that also scores sets of classes that are no items."""
+
+    @property
+    def classes(self) -> Measure:
+        """How it scores two classes."""
+
+    def against(self, candidates: Items) -> Callable[[Items], Scores]:
+        """A function from a set of classes to its score with each candidate."""
+
+
+def one_by_one(measure: Measure) -> Callable[[int, int], float]:
+    """The score of one pair. A measure may have a `pair` that is spared the cost of arrays."""
+    return getattr(measure, "pair", lambda a, b: through_arrays(measure, a, b))
+
+
+def through_arrays(measure: Measure, first: int, second: int) -> float:
+    return float(measure.pairs(np.array([first], np.int32), np.array([second], np.int32))[0])

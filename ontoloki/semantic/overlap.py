@@ -2,20 +2,23 @@
 
 Both come for a list of pairs or for a block, and neither keeps a table of all against all.
 A formula is written once for both, as a function of *sides*: two equally long lists, or a
-column and a row, which numpy broadcasts.
+column and a row, which numpy broadcasts. Some formulas also take two plain numbers.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.memo import Memo
+from ontoloki.kb.taxonomy import row_of
 from ontoloki.semantic import kernels
 from ontoloki.semantic.hierarchy import RootedHierarchy
-from ontoloki.semantic.measure import Items, Scores
+from ontoloki.semantic.measure import Items, Scores, through_arrays
 
 Sides = Callable[[Items, Items], Scores]
 
@@ -30,6 +33,12 @@ class Formula:
 
     score: Sides
     symmetric: bool = True
+    takes_numbers: bool = False
+
+    def pair(self, first: int, second: int) -> float:
+        if self.takes_numbers:
+            return float(cast(Any, self.score)(first, second))
+        return through_arrays(self, first, second)
 
     def pairs(self, first: Items, second: Items) -> Scores:
         return self.score(first, second)
@@ -58,14 +67,42 @@ class Meet:
     def __init__(self, hierarchy: RootedHierarchy, worth: Scores, step: float = 0.0) -> None:
         above = hierarchy.ancestors
         self._hierarchy, self._step = hierarchy, step
-        costs = climbs(hierarchy, np.full(hierarchy.parents.nnz, step))
+        steps = np.full(hierarchy.parents.nnz, step)
+        costs = climbs(hierarchy, steps) if step else np.zeros(above.nnz)
         self._offers = above.indptr, above.indices, costs, worth
         self._last_rows: tuple[Items, Callable[[Items, Items], Scores]] | None = None
+        self._climbs, self._ranks_above = Memo(self._climbs_from), Memo(self._ranks_of_ancestors)
 
     def __call__(self, first: Items, second: Items) -> Scores:
+        if isinstance(first, int):
+            return self.pair(first, second)
         if first.ndim == 1:
             return self.pairs(first, second)
         return self.block(first.ravel(), second.ravel())
+
+    def pair(self, first: int, second: int) -> float:
+        if not self._step:
+            ranks = self._ranks_above
+            return self._ranking[1][min(ranks[first] & ranks[second])]
+        offers, costs = self._climbs[first], self._climbs[second]
+        worth = self._offers[-1]
+        return max(worth[node] - offers[node] - costs[node] for node in offers.keys() & costs)
+
+    def _climbs_from(self, node: int) -> dict[int, float]:
+        starts, columns, costs, _ = self._offers
+        cells = slice(starts[node], starts[node + 1])
+        return dict(zip(columns[cells].tolist(), costs[cells].tolist(), strict=True))
+
+    def _ranks_of_ancestors(self, node: int) -> frozenset[int]:
+        above = row_of(self._hierarchy.ancestors, node).tolist()
+        return frozenset(map(self._ranking[0].__getitem__, above))
+
+    @cached_property
+    def _ranking(self) -> tuple[list[int], list[float]]:
+        """Each node's rank, the worthiest first, and the worth of each rank."""
+        worth = self._offers[-1]
+        order = np.argsort(-worth, kind="stable")
+        return np.argsort(order).tolist(), worth[order].tolist()
 
     def pairs(self, first: Items, second: Items) -> Scores:
         return kernels.meet_pairs(*self._offers, *self._summit, first, second)
@@ -139,6 +176,8 @@ class Shared:
 
     def __call__(self, first: Items, second: Items) -> Scores:
         weights = self._weights
+        if isinstance(first, int):
+            return self(np.array([first], np.int32), np.array([second], np.int32))[0]
         if first.ndim == 1:
             arrays = weights.indptr, weights.indices, weights.data
             return kernels.shared_pairs(*arrays, weights.shape[1], first, second)

@@ -71,15 +71,24 @@ def read_pairs(path: StrPath, names: ItemNames) -> PairTable:
 
 def read_terms(path: StrPath, names: ItemNames) -> tuple[Items, list[Notice]]:
     """The known terms in the first column, each once."""
+    terms, notices = read_names(path, names)
+    return names.numbers(terms), notices
+
+
+def read_names(path: StrPath, names: ItemNames) -> tuple[list[str], list[Notice]]:
+    """The same, as the file first spells them."""
     header, rows, notices = _read(path, names, 1)
     terms = [row[0] for row in rows]
-    items = np.array(list(dict.fromkeys(names.numbers(terms).tolist())), np.int32)
-    if not np.any(items != UNKNOWN):
+    spelled: dict[int, str] = {}
+    for item, term in zip(names.numbers(terms).tolist(), terms, strict=True):
+        if item != UNKNOWN:
+            spelled.setdefault(item, term)
+    if not spelled:
         raise InputError("its first column names no class or instance of the input", path)
     notices += names.notices(terms)
     if header[0] != USUAL_HEADER[0]:
         notices.append(Notice(kind="info", message=f"{header[0]!r} was read as a heading"))
-    return items[items != UNKNOWN], notices
+    return list(spelled.values()), notices
 
 
 def read_mappings(path: StrPath, names: ItemNames) -> tuple[Items, list[Notice]]:

@@ -17,8 +17,8 @@ def closeness(distance: Scores) -> Scores:
 class Paths:
     """Each public method takes two sides and is a formula or a part of one."""
 
-    def __init__(self, hierarchy: RootedHierarchy) -> None:
-        self.hierarchy = hierarchy
+    def __init__(self, hierarchy: RootedHierarchy, alpha: float = 1, beta: float = 1) -> None:
+        self.hierarchy, self._powers = hierarchy, (alpha, beta)
         self.deepest = hierarchy.greatest_depth
         # No path is this long, so one number can rank ancestors by depth and then by path.
         self._depth_worth = 2.0 * self.deepest
@@ -55,7 +55,8 @@ class Paths:
         return (1 - self.edges(a, b) / longest) * (1 - abs(depth[a] - depth[b]) / self.deepest)
 
     def al_mubaid_nguyen(self, a: Items, b: Items) -> Scores:
-        return closeness(np.log1p(self.edges(a, b) * self.specificity(a, b)))
+        alpha, beta = self._powers
+        return closeness(np.log1p(self.edges(a, b) ** alpha * self.specificity(a, b) ** beta))
 
     def nguyen_al_mubaid(self, a: Items, b: Items) -> Scores:
         return closeness(np.log2(self.edges(a, b) * self.specificity(a, b) + 2))

@@ -11,13 +11,21 @@ _TILE = 4000
 """Larger tiles repeat less work; one this size takes 128 MB."""
 
 
-def matrix(measure: Measure, items: Items) -> Scores:
-    scores = np.empty((len(items), len(items)))
-    for rows, columns, tile in _tiles(measure, items, items):
+def matrix(measure: Measure, down: Items, across: Items) -> Scores:
+    scores = np.empty((len(down), len(across)))
+    for rows, columns, tile in _tiles(measure, down, across):
         if tile.shape == scores.shape:
             return tile
         scores[rows, columns] = tile
     return scores
+
+
+def best_places(scores: Scores, k: int) -> Items:
+    """Where the `k` greatest values stand, best first, ties by place."""
+    places = np.flatnonzero(~np.isnan(scores))
+    if len(places) > k:
+        places = places[scores[places] >= np.partition(scores[places], -k)[-k]]
+    return places[np.argsort(-scores[places], kind="stable")[:k]].astype(np.int32)
 
 
 def nearest(measure: Measure, queries: Items, candidates: Items, k: int) -> tuple[Items, Scores]:

@@ -1,17 +1,22 @@
 """Compare sets of classes, and so instances, by combining the scores of their classes."""
 
+import math
+from collections.abc import Callable, Iterator
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
 from ontoloki.kb.relations import distinct, pairs_of
+from ontoloki.kb.taxonomy import row_of
 from ontoloki.semantic import kernels
-from ontoloki.semantic.measure import Items, Measure, Scores
+from ontoloki.semantic.measure import Items, Measure, Scores, one_by_one, through_arrays
 from ontoloki.semantic.options import Combiner
 from ontoloki.semantic.overlap import LANES, Meet
 
 _CELLS_AT_ONCE = 1 << 18
+_BY_BEST_MATCHES = ("best-match-average", "pooled-best-match-average")
 
 
 class SetMeasure:
@@ -22,6 +27,15 @@ class SetMeasure:
         self._classes, self._combiner = classes, combiner
         self._sets = sets.sorted_indices()
         self._sizes = np.diff(sets.indptr)
+
+    def pair(self, first: int, second: int) -> float:
+        rows, columns = row_of(self._sets, first), row_of(self._sets, second)
+        if not 0 < len(rows) * len(columns) <= _CELLS_AT_ONCE:
+            return through_arrays(self, first, second)
+        cells = self._classes.pairs(rows.repeat(len(columns)), np.tile(columns, len(rows)))
+        sizes = self._sizes[first : first + 1], self._sizes[second : second + 1]
+        score = float(self._combined(cells, *sizes)[0])
+        return math.nan if score == -math.inf else score
 
     def pairs(self, first: Items, second: Items) -> Scores:
         cells = self._sizes[first].astype(np.int64) * self._sizes[second]
@@ -36,21 +50,67 @@ class SetMeasure:
     def block(self, rows: Items, columns: Items) -> Scores:
         left, right = self._sets[rows], self._sets[columns]
         scores = self._matched(right, left, swapped=True)
-        if self._combiner == "best-match-average":
+        if self._combiner in _BY_BEST_MATCHES:
             mirrored = self.symmetric and np.array_equal(rows, columns)
-            scores = scores + (scores if mirrored else self._matched(left, right)).T
-            scores /= 2
+            back = (scores if mirrored else self._matched(left, right)).T
+            scores = self._mean(scores, back, self._sizes[rows, None], self._sizes[columns])
         scores[self._sizes[rows] == 0] = scores[:, self._sizes[columns] == 0] = np.nan
         return _valued(scores)
+
+    def against(self, candidates: Items) -> Callable[[Items], Scores]:
+        """Each query is scored on its own, against every class that a candidate has."""
+        filled = self._sizes[candidates] > 0
+        sets = self._sets[candidates[filled]]
+        offered, places, _ = _memberships(sets)
+        places, starts, sizes = places.astype(np.intp), sets.indptr[:-1], np.diff(sets.indptr)
+
+        def combined(query: Items) -> Scores:
+            rows = self._rows(query, offered)
+            if self._combiner == "average":
+                return np.add.reduceat(reduce(np.add, rows)[places], starts) / (len(query) * sizes)
+            if self._combiner == "maximum":
+                return np.fmax.reduceat(reduce(np.fmax, rows)[places], starts)
+            sought, best = np.zeros(len(sizes)), np.full(len(offered), -np.inf)
+            for row in (np.fmax(cells, -np.inf) for cells in rows):
+                sought += np.maximum.reduceat(row[places], starts)
+                np.maximum(best, row, out=best)
+            back = np.add.reduceat(best[places], starts)
+            return self._mean(sought / len(query), back / sizes, len(query), sizes)
+
+        def score(query: Items) -> Scores:
+            scores = np.full(len(candidates), np.nan)
+            if len(sizes):
+                scores[filled] = combined(query)
+            return _valued(scores)
+
+        return score
+
+    def _rows(self, query: Items, offered: Items) -> Iterator[Scores]:
+        for start in range(0, len(query), LANES):
+            strip = query[start : start + LANES]
+            block = self._classes.block
+            yield from block(offered, strip).T if self.symmetric else block(strip, offered)
+
+    def _mean(self, forth: Scores, back: Scores, heights: Items | int, widths: Items) -> Scores:
+        """Of the mean best match in each direction. Pooled, the larger set weighs more."""
+        if self._combiner == "best-match-average":
+            total = forth + back
+            total /= 2
+            return total
+        return (forth * heights + back * widths) / np.maximum(heights + widths, 1)
 
     def _batch(self, first: Items, second: Items) -> Scores:
         heights, widths = self._sizes[first], self._sizes[second]
         sizes = heights.astype(np.int64) * widths
         left, right = np.empty((2, sizes.sum()), np.int32)
         kernels.cross(self._sets.indptr, self._sets.indices, first, second, left, right)
-        cells = self._classes.pairs(left, right)
-        if self._combiner == "best-match-average":
-            return kernels.best_match_averages(cells, heights, widths)
+        return self._combined(self._classes.pairs(left, right), heights, widths)
+
+    def _combined(self, cells: Scores, heights: Items, widths: Items) -> Scores:
+        if self._combiner in _BY_BEST_MATCHES:
+            totals = kernels.best_match_totals(cells, heights, widths)
+            return self._mean(totals[0] / heights, totals[1] / widths, heights, widths)
+        sizes = heights.astype(np.int64) * widths
         starts = np.cumsum(sizes) - sizes
         if self._combiner == "maximum":
             return np.fmax.reduceat(cells, starts)
@@ -122,9 +182,15 @@ class ItemMeasure:
 
     def __init__(self, classes: Measure, asserted: csr_array, combiner: Combiner) -> None:
         self.symmetric = classes.symmetric
-        self._classes, self._class_count = classes, asserted.shape[1]
+        self.classes, self._class_count = classes, asserted.shape[1]
+        self._class_pair = one_by_one(classes)
         alone = eye_array(self._class_count, dtype=bool, format="csr")
         self._sets = SetMeasure(classes, vstack([alone, asserted], format="csr"), combiner)
+
+    def pair(self, first: int, second: int) -> float:
+        if first < self._class_count and second < self._class_count:
+            return self._class_pair(first, second)
+        return self._sets.pair(first, second)
 
     def pairs(self, first: Items, second: Items) -> Scores:
         return self._fitting(first, second).pairs(first, second)
@@ -132,6 +198,9 @@ class ItemMeasure:
     def block(self, rows: Items, columns: Items) -> Scores:
         return self._fitting(rows, columns).block(rows, columns)
 
+    def against(self, candidates: Items) -> Callable[[Items], Scores]:
+        return self._sets.against(candidates)
+
     def _fitting(self, *sides: Items) -> Measure:
         all_classes = all(side.max(initial=-1) < self._class_count for side in sides)
-        return self._classes if all_classes else self._sets
+        return self.classes if all_classes else self._sets

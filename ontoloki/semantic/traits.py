@@ -11,8 +11,9 @@ from ontoloki.expressions.model import Named, Some, conjuncts
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of, relation
 from ontoloki.kb.taxonomy import Taxonomy
-from ontoloki.semantic.hierarchy import RootedHierarchy, links_of
+from ontoloki.semantic.hierarchy import RootedHierarchy, links_of, longest_routes
 from ontoloki.semantic.measure import Items, Scores
+from ontoloki.semantic.ontologies import ontologies_of
 from ontoloki.semantic.overlap import Formula, Shared, climbs
 
 _IS_A_WEIGHT, _PART_OF_WEIGHT = 0.8, 0.6
@@ -53,9 +54,13 @@ def rodriguez_egenhofer(hierarchy: RootedHierarchy, kb: KnowledgeBase) -> Formul
     neighbours = neighbours @ _table([label] for label in labels)
     tables = _table(_synonym_words(kb)), _table(_features(kb, labels)), neighbours
     parts = list(map(Shared, tables))
+    # Only an ontology that has several roots of its own counts a level above them.
+    ontology, _ = ontologies_of(kb, links)
+    roots = np.bincount(ontology[np.diff(links.indptr) == 0])
+    depth = longest_routes(links) + 1 + (roots[ontology] > 1)
 
     def score(a: Items, b: Items) -> Scores:
-        depths = hierarchy.depth[a], hierarchy.depth[b]
+        depths = depth[a], depth[b]
         alpha = np.minimum(*depths) / np.add(*depths)
         total = sum(_ratio(part, a, b, alpha, 1 - alpha) for part in parts)
         # A part that neither class has would keep a class from being identical to itself.

@@ -33,6 +33,8 @@ WORKED = {
     "resnik": [0, 0.9163, 0],
     "lin": [0, 0.3459, 0],
     "simrel": [0, 0.2075, 0],
+    "phenodigm": [0, math.sqrt(0.9163 * 2 / 4), 0],
+    "simgic": [0, 0.9163 / (0.9163 + 2.3026 + 2.9957), 0],
     "jiang-conrath": [0.2836, 0.2239, 0.2036],
 }
 
@@ -50,6 +52,7 @@ def assert_as_defined(kb, plain, pairs):
         comparer = ontoloki.similarity(kb, measure=measure, information="structure")
         wanted = near([scores[measure] for scores in expected])
         assert comparer.pairs(*zip(*pairs, strict=True)) == wanted, measure
+        assert [comparer.pair(*pair) for pair in pairs] == wanted, measure
         matrix, place = comparer.matrix(plain.classes).values, plain.classes.index
         assert [matrix[place(a), place(b)] for a, b in pairs] == wanted, measure
 
@@ -72,7 +75,9 @@ def test_an_ontology_wider_than_a_word_and_a_strip(kb_of):
 
 def combined(cells, combiner):
     best_match = (cells.max(axis=0).mean() + cells.max(axis=1).mean()) / 2
-    return {"average": cells.mean(), "maximum": cells.max()}.get(combiner, best_match)
+    pooled = (cells.max(axis=0).sum() + cells.max(axis=1).sum()) / sum(cells.shape)
+    others = {"average": cells.mean(), "maximum": cells.max(), "pooled-best-match-average": pooled}
+    return others.get(combiner, best_match)
 
 
 @pytest.mark.parametrize("measure", ["resnik", "lin", "rodriguez-egenhofer", "al-mubaid-clusters"])
@@ -91,6 +96,8 @@ def test_instances_combine_the_scores_of_their_classes(kb_of, measure, ontology)
         expected = near([combined(table, combiner) for table in cells])
         assert comparer.pairs(*zip(*pairs, strict=True)) == expected
         assert comparer.matrix(list(terms)).values.ravel() == expected
+        assert [comparer.pair(*pair) for pair in pairs] == expected
+        assert comparer.query_matrix(terms, candidates=list(terms)).values.ravel() == expected
 
 
 @pytest.mark.parametrize("measure", [name for name in FORMULAS if name != "al-mubaid-bridges"])
