@@ -1,6 +1,7 @@
 """Read a baseline: a file from `ontoloki baseline`, or earlier results."""
 
 import codecs
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,7 +20,8 @@ from ontoloki.results.document import Results, load_results, require_whole
 from ontoloki.results.records import ClassResult, Confusion, Suspect, Unsatisfiable, Verdict
 from ontoloki.results.terms import Terms, in_full
 
-_MARK = b'"ontoloki_baseline"'
+_MARK = re.compile(rb'"ontoloki_baseline" *:')
+_HEADER_SIZE = 200_000
 _REMEDY = "make it again with `ontoloki baseline`"
 
 _Groups = dict[type, list[Any]]
@@ -42,7 +44,7 @@ def load_baseline(source: Results | StrPath) -> Baseline:
 def is_baseline_file(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return _MARK in file.read(200)
+            return bool(_MARK.search(file.readline(_HEADER_SIZE)))
     except OSError:
         return False
 

@@ -16,6 +16,7 @@ class EditWriter:
         self._old, self._new = old, new
         others = {iri: name for r in (old, new) if r.terms for iri, name in r.terms.labels.items()}
         labels, classes = old.labels | others | new.labels, old.by_iri.keys() | new.by_iri.keys()
+        self.borrowed = {iri for one in (old, new) if one.terms for iri in one.terms.borrowed}
         self.names = Names(labels, old.prefixes | new.prefixes, classes=classes)
 
     def some(self, iris: Sequence[str]) -> str:
@@ -41,6 +42,8 @@ class EditWriter:
         match edit.fate:
             case Fate.MERGED:
                 return f"merged into {self.names.describe(self._new.obsolete[edit.iri] or '')}"
+            case Fate.REMOVED if edit.is_class and not self._was_ours(edit.iri):
+                return "no longer mentioned"
             case Fate.REMOVED if edit.is_class:
                 return "removed, and not made obsolete"
             case Fate.NEW if edit.linked:
@@ -55,6 +58,11 @@ class EditWriter:
             when = "now" if edit.linked else "no longer"
             return f"{when} stated to be {under} {self.some(edit.linked or edit.unlinked)}"
         return None
+
+    def _was_ours(self, iri: str) -> bool:
+        old = self._old
+        is_described = iri in old.labels or iri in old.parents or iri in old.asserted
+        return is_described and iri not in self.borrowed
 
     def _axioms(self, edit: Edit) -> Iterator[str]:
         dropped, added = (

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Iterator
 from ontoloki.releases.edits import Edit
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY, Suspect
+from ontoloki.results.terms import iris_in
 
 Claim = tuple[str, str]
 """A term and its parent, or an instance and its class."""
@@ -21,6 +22,7 @@ FALSE_ALARMS = {"subclasses": 0.01, "individuals": 0.02}
 has, and they take up the worst ranks. Both were chosen with benchmarks/review.py."""
 UNUSUAL = 0.03
 _SMALL_CHANGE = 3
+_ODD_GENUS = 10
 
 
 def claims_of(edits: Iterable[Edit], results: Results) -> Iterator[Claim]:
@@ -40,12 +42,19 @@ class Ranking:
         self.fits = fits_of(results, own)
         """In thousandths, for the new assertions that could be judged."""
         self.doubts: dict[Claim, Suspect] = {c: doubts[c] for c in sorted(own) if c in doubts}
+        self._genera = {c: fit for c, fit in self.fits.items() if _is_odd_genus(results, c, fit)}
+        for term, genus in sorted(self._genera.keys() - self.doubts.keys()):
+            why = ("has that class in its logical definition",)
+            doubt = Suspect(instance=term, class_=genus, kind="doubtful", confidence=0, why=why)
+            self.doubts[term, genus] = doubt
         self._false_alarms = FALSE_ALARMS[results.summary.mode]
         self._confidences = sorted(s.confidence for c, s in doubts.items() if c not in own)
         self._others = max(0, _count_judged(results, borrowed) - len(self.fits))
 
     def rarity(self, claim: Claim) -> float:
         """The share of the other assertions, and this one, that are at least as doubtful."""
+        if claim in self._genera:
+            return (self._genera[claim] + 1) / 1000
         if claim not in self.doubts:
             return 1
         milder = bisect_left(self._confidences, self.doubts[claim].confidence)
@@ -63,6 +72,13 @@ class Ranking:
             if rarity <= self._false_alarms * (rank / len(judged)) or (is_worst and is_likely):
                 failing = rank
         return [claim for _, claim in ranked[:failing]]
+
+
+def _is_odd_genus(results: Results, claim: Claim, fit: int) -> bool:
+    """A link that follows from a definition is never a suspect, as it cannot be deleted alone."""
+    term, parent = claim
+    axioms = results.terms.axioms.get(term, ()) if results.terms and fit < _ODD_GENUS else ()
+    return any(one.startswith("EquivalentTo") and parent in iris_in(one) for one in axioms)
 
 
 def fits_of(results: Results, claims: Iterable[Claim]) -> dict[Claim, int]:

@@ -36,6 +36,8 @@ def regressions(diff: Diff, edits: Iterable[Edit]) -> Iterator[Finding]:
         yield finding("ontology_score_dropped", None, value, diff.new.names, "score")
     yield from _losses(diff.old, diff.new)
     edited = Ancestry(diff.new.parents).of_all(e.iri for e in edits if e.is_class and e.is_logical)
+    # An import is cut to what is used, so its classes come and go.
+    borrowed = set(diff.old.terms.borrowed if diff.old.terms else ())
     for change in diff.of_kind(*_KINDS):
         risen = change.kind is Change.OTHER_CONTEXT and change.score_change > 0
         if change.before and change.before.score is not None and not risen:
@@ -44,6 +46,7 @@ def regressions(diff: Diff, edits: Iterable[Edit]) -> Iterator[Finding]:
             results = diff.new if change.after else diff.old
             found = finding(rule, change.iri, value, results.names, "score")
             is_slight = diff.new.summary.mode == "subclasses" and _is_slight(rule, change, edited)
+            is_slight |= change.iri in borrowed
             yield replace(found, level=Level.WARN) if is_slight else found
 
 

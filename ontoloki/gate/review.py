@@ -45,7 +45,7 @@ class TermReview:
 
         Instances' facts are not compared, so with instances nothing is known to be left alone.
         """
-        if self.new.summary.mode != "subclasses" or not self.old.terms:
+        if self.new.summary.mode != "subclasses":
             return []
         edited = {edit.iri for edit in self.edits}
         reshaped = [edit.iri for edit in self.edits if edit.is_logical]

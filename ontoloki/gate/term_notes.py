@@ -39,7 +39,7 @@ class TermNotes:
         edits = {edit.iri: edit for edit in reversed(review.edits)}
         self._fits = fits_of(new, ((edit.iri, iri) for edit in review.edits for iri in edit.gained))
         self._reshaped = {edit.iri for edit in review.edits if edit.is_class and edit.is_logical}
-        self._theirs = {iri for one in (old, new) if one.terms for iri in one.terms.borrowed}
+        self._theirs = self._words.borrowed
         self._found: dict[str, list[Finding]] = defaultdict(list)
         for found in findings:
             term, is_grave = found.instance or found.class_, found.level is Level.ERROR

@@ -42,6 +42,13 @@ def test_a_new_term_under_a_wrong_parent_fails_by_name(edition, first, term):
     assert failures(new, new) == set()
 
 
+def test_a_wrong_genus_fails_too(edition, first, term):
+    definition = "intersection_of: alveolar macrophage", "intersection_of: organ"
+    new = edition(add=term(900, "hilar sensory neuron", None, *definition))
+
+    assert failures(new, first) == {("implausible_member", "hilar sensory neuron (EX:900)")}
+
+
 def test_an_exception_or_a_decision_lets_it_stand(edition, first, term):
     new = edition(add=term(900, "hilar sensory neuron", "alveolar macrophage"))
     Path("no.tsv").write_text(
@@ -164,6 +171,27 @@ def test_a_baseline_of_the_first_release_raises_no_false_alarm(edition, first, t
     assert failures(edition(add=faults + wrong), old) == {
         ("implausible_member", "hilar sensory neuron (EX:901)")
     }
+
+
+def test_a_lead_about_an_untouched_term_is_not_put_down_to_the_change(edition, first, term):
+    new = ontoloki.load_results(edition(add=term(900, "hilar neuron", "neuron")))
+    lead = Suspect(instance=f"{OBO}EX_21", class_=f"{OBO}EX_30", kind="missing", confidence=0.6)
+
+    outcome = ontoloki.check(replace(new, suspects=(lead,)), baseline=first, fail_on="WARN")
+
+    assert outcome.passed
+    assert (lead.instance, "not from this change") in [(f.instance, w) for f, w in outcome.excused]
+
+
+def test_an_imported_branch_may_go_but_not_one_of_our_own(edition, first, term):
+    tissues = term(800, "tissue", None) + "".join(
+        term(801 + n, f"type {n} tissue", None, "is_a: EX:800", "part_of: organ") for n in range(9)
+    )
+    old = ontoloki.load_results(edition(add=tissues))
+    imported = replace(old, terms=replace(old.terms, borrowed=tuple(old.branch(f"{OBO}EX_800"))))
+
+    assert ("class_vanished", "tissue (EX:800)") in failures(first, old)
+    assert "tissue (EX:800)" not in {subject for _, subject in failures(first, imported)}
 
 
 def test_a_new_instance_of_a_wrong_class_fails_by_name(release, clean):
