@@ -132,7 +132,8 @@ def first_failure(constant: str) -> str:
     with changed(constant, "10 * {}") as copy:
         output = run_in(copy, *pytest, "tests/learners/test_learners.py", NUMBA_DISABLE_JIT="1")
         if "FAILED" not in output:
-            output = run_in(copy, *pytest, "tests/learners/test_floors.py")
+            larger = "tests/learners/test_elaborate.py", "tests/learners/test_floors.py"
+            output = run_in(copy, *pytest, *larger)
     failure = re.search(r"FAILED \S+::(.+)", output)
     return f"fails {failure[1]}" if failure else f"NO TEST FAILS: {output.splitlines()[-1]}"
 

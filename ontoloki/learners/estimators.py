@@ -60,7 +60,7 @@ class _RuleClassifier(ClassifierMixin, BaseEstimator):
     def __init__(self, min_support: int = 2) -> None:
         self.min_support = min_support
 
-    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
         """A weight is the number of times that a row was seen. Fractions are rounded in turn."""
         check_scalar(self.min_support, "min_support", Integral, min_val=1)
         X, y = validate_data(self, X, y, accept_sparse="csr", ensure_all_finite="allow-nan")

@@ -1,7 +1,7 @@
 """Fit a rule to each training sample of a class, in one compiled call."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,7 +103,7 @@ def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | No
     pool = build_pool(problem, layout, uses)
     work, size = scratch_for(problem, pool), variable(0)
     packed = np.empty(((count + 1) * (work.clauses.size + narrow.flags.shape[1]), FIELDS))
-    signed = None if measures is None else signed_measures(problem, layout, pool)
+    signed: Any = None if measures is None else signed_measures(problem, layout, pool)
     for index in range(count):
         strata, choices = layout.strata[index], mark_usable(pool, uses[index], work.offered)
         if measures is not None:
