@@ -1,5 +1,6 @@
 """The classes of a hierarchy as terms: where each stands, and what is written about it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,8 @@ from ontoloki.text.words import unhumped
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.floating]
 
+_ACCESSION = re.compile(r"[/#][A-Z]+_\d+$")
+"""The prefix of an identifier such as GO_0005634 is no name."""
 _MAX_SYNONYMS = 6
 _DEFINITION_LENGTH = 200
 """In characters. A definition says what a thing is at its start, and then strays."""
@@ -169,6 +172,9 @@ def least_large(pairs: NDArray, tops: NDArray, sizes: NDArray, large: int, count
 def read_terms(kb: KnowledgeBase) -> Terms:
     iris = kb.taxonomy.iris
     names = [name if " " in name else unhumped(name) for name in names_of(kb, iris)]
+    for term, iri in enumerate(iris):
+        if iri not in kb.names.labels and _ACCESSION.search(iri):
+            names[term] = ""
     synonyms = texts_of(kb, iris, EXACT_SYNONYMS)
     definitions = texts_of(kb, iris, COMMENTS) | texts_of(kb, iris, DEFINITIONS)
     words, (labels, other_names, openings) = read_phrases(
