@@ -11,9 +11,8 @@ import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -24,65 +23,26 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.preprocessing import scale
 
 import ontoloki
-from benchmarks.common import data_folder, print_ratio, timed
-from ontoloki.base.settings import Settings
+from benchmarks.common import print_ratio, timed
+from benchmarks.planting import MISTAKES, clean_set, plant
 from ontoloki.features.table import flatten
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import pairs_of, relation
-from ontoloki.kb.scope import classes_in_scope
-from ontoloki.kb.taxonomy import row_of
 from ontoloki.negatives.context import Contexts
 from ontoloki.prediction.model import RELIABLE_FROM
 from ontoloki.results.document import Results
 from ontoloki.studies.measures import changed_memberships, detection
-from ontoloki.synthetic.scramble import with_memberships
 
-HUMAN = "go-human/go.obo.gz", "go-human/goa_human.gaf.gz", "go-human/domains.tsv.gz"
-YEAST = (
-    "go-yeast/go-basic.obo.gz",
-    "go-yeast/goa_yeast.gaf.gz",
-    "go-yeast/protein_properties.tsv.gz",
-)
-HEPATITIS = "concept-learning/hepatitis/kb.owl.gz", "concept-learning/hepatitis/labels.ttl"
-DATA_SETS = {
-    # Files, branch, and how often each kind of mistake is planted.
-    "phosphatases": (("phosphatases.ttl",), None, 5),
-    "family": (("concept-learning/family/kb.owl.gz",), None, 2),
-    "kinases": (HUMAN, "GO:0016301", 1),
-    "peptidases": (HUMAN, "GO:0008233", 1),
-    "yeast-transporters": (YEAST, "GO:0005215", 1),
-    "hepatitis": (HEPATITIS, "Example", 1),
+REPEATS = {
+    "phosphatases": 5,
+    "family": 2,
+    "kinases": 1,
+    "peptidases": 1,
+    "yeast-transporters": 1,
+    "hepatitis": 1,
 }
-MISTAKES = ("retyped", "sibling", "added", "removed")
-SHARE = 0.05
+"""How often each kind of mistake is planted."""
 FIRST_SEED = 100
-
-
-def plant(kb: KnowledgeBase, scope: np.ndarray, mistake: str, seed: int) -> KnowledgeBase:
-    """Give one instance in twenty a mistake, among the classes large enough to be scored."""
-    rng, taxonomy = np.random.default_rng(seed), kb.taxonomy
-    instances, classes = pairs_of(kb.asserted)
-    in_scope, kept, added = np.isin(classes, scope), np.ones(len(classes), dtype=bool), []
-    sizes, memberships = np.diff(kb.members.indptr), kb.members.T.tocsr()
-    large = scope[(sizes[scope] >= 5) & (sizes[scope] < sizes[scope].max())]
-    eligible = np.unique(instances[in_scope])
-    for instance in rng.permutation(eligible):
-        own = np.intersect1d(large, row_of(memberships, instance))
-        others, stated = np.setdiff1d(large, own), in_scope & (instances == instance)
-        if mistake in ("sibling", "removed") and len(own):
-            left = rng.choice(own)
-            stated &= np.isin(classes, row_of(taxonomy.descendants, left))
-            parents = np.intersect1d(row_of(taxonomy.parents, left), scope)
-            siblings = [c for c in others if np.isin(row_of(taxonomy.parents, c), parents).any()]
-            others = siblings if mistake == "sibling" else parents
-        if len(own) and len(others):
-            kept &= ~stated | (mistake == "added")
-            added.append((instance, rng.choice(others)))
-        if len(added) >= SHARE * len(eligible):
-            break
-    pairs = np.concatenate([np.column_stack([instances, classes])[kept], added])
-    return with_memberships(kb, relation(*pairs.T, kb.asserted.shape))
 
 
 def table_of(view: TargetView) -> csr_array:
@@ -118,25 +78,16 @@ def first_entries(entries: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str
     return first.items()
 
 
-@cache
-def loaded(folder: Path, files: tuple[str, ...]) -> KnowledgeBase:
-    return ontoloki.load(*(folder / name for name in files))
-
-
 def compare(name: str) -> list[tuple[float, bool]]:
     """Print the comparison, and return each suspect's confidence and whether it was planted."""
-    files, root, repeats = DATA_SETS[name]
-    clean = loaded(data_folder(), files)
-    scope = classes_in_scope(clean, Settings(root=root))
-    # The branch's top is tested against instances in which nothing was planted.
-    below = scope[np.diff(clean.members.indptr)[scope] < np.diff(clean.members.indptr)[scope].max()]
-    evaluate = partial(ontoloki.evaluate, classes=[clean.taxonomy.iris[c] for c in below], jobs=1)
+    clean, scope, classes = clean_set(name)
+    evaluate = partial(ontoloki.evaluate, classes=classes, jobs=1)
     evaluate(clean)
     precisions: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     our_time = their_time = 0.0
     judged = []
     for mistake in MISTAKES:
-        for seed in range(FIRST_SEED, FIRST_SEED + repeats):
+        for seed in range(FIRST_SEED, FIRST_SEED + REPEATS[name]):
             spoiled = plant(clean, scope, mistake, seed)
             results, ours = timed(partial(evaluate, spoiled))
             qualities, theirs = timed(partial(cleanlab_qualities, spoiled, results))
@@ -163,7 +114,7 @@ def compare(name: str) -> list[tuple[float, bool]]:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    judged = np.concatenate([compare(name) for name in sys.argv[1:] or DATA_SETS])
+    judged = np.concatenate([compare(name) for name in sys.argv[1:] or REPEATS])
     for low, high in pairwise((0, 0.2, 0.5, 0.8, 1)):
         band = judged[(judged[:, 0] > low) & (judged[:, 0] <= high)]
         confidence, planted = band.mean(axis=0)

@@ -6,30 +6,38 @@ python -m benchmarks.suspects_later
 from statistics import fmean
 
 import ontoloki
-from benchmarks.common import data_folder
+from benchmarks.planting import HUMAN, loaded
 from ontoloki.kb.extension import node_number
+from ontoloki.kb.relations import pairs_of
+from ontoloki.results.records import LIKELY
 
-EARLIER = "go-human/go.obo.gz", "go-human/goa_human.gaf.gz", "go-human/domains.tsv.gz"
 LATER = "go-human-2022/go-basic.obo.gz", "go-human-2022/human.gaf.gz"
 
 
+def held_later(pairs: list[tuple[str, str]]) -> list[bool]:
+    """For each instance and class that the later release has, whether it is a membership there."""
+    later = loaded(LATER)
+    numbers = [(later.taxonomy.numbers.get(c), node_number(later, i)) for i, c in pairs]
+    known = [(c, i) for c, i in numbers if None not in (c, i) and i < later.instance_count]
+    return later.members[tuple(map(list, zip(*known, strict=True)))].tolist()
+
+
+def followed(suspects: tuple, kind: str) -> list[bool]:
+    held = held_later([(each.instance, each.class_) for each in suspects if each.kind == kind])
+    return [is_held == (kind == "missing") for is_held in held]
+
+
 def main() -> None:
-    folder = data_folder()
-    results = ontoloki.evaluate(*(folder / name for name in EARLIER), min_members=10)
-    later = ontoloki.load(*(folder / name for name in LATER))
-    memberships, label = later.members.T.tocsr(), results.names.label
-    likely = sum(suspect.confidence >= 0.5 for suspect in results.suspects)
-    print(f"{len(results.suspects)} suspects, {likely} likely")
-    for s in results.suspects[:20]:
-        print(f"{s.confidence:.2f} {label(s.instance)}: {s.kind}, {label(s.class_)}")
-    followed: dict[str, list[bool]] = {"missing": [], "doubtful": []}
-    for s in results.suspects:
-        instance, target = node_number(later, s.instance), later.taxonomy.numbers.get(s.class_)
-        if instance is not None and target is not None:
-            followed[s.kind].append(bool(memberships[instance, target]) == (s.kind == "missing"))
-    for kind, done in followed.items():
-        first, rest = fmean(done[:20]), fmean(done[20:])
-        print(f"{kind}: changed by 2022 for {first:.0%} of the first 20, {rest:.0%} of the rest")
+    kb = loaded(HUMAN)
+    suspects = ontoloki.evaluate(kb).suspects
+    for kind in ("missing", "doubtful"):
+        done = followed(suspects, kind)
+        likely = sum(each.kind == kind and each.confidence >= LIKELY for each in suspects)
+        shares = ", ".join(f"{fmean(done[:n]):.0%} of the first {n}" for n in (20, 100, 500))
+        print(f"{kind}: {likely} likely; changed by 2022 for {shares}")
+    stated = zip(*pairs_of(kb.asserted), strict=True)
+    held = held_later([(kb.nodes[i], kb.taxonomy.iris[c]) for i, c in stated])
+    print(f"of all annotations, {1 - fmean(held):.0%} were withdrawn")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ from ontoloki.suspects.audit import UNJUDGED, Audit
 from ontoloki.suspects.evidence import Evidence
 from ontoloki.suspects.links import audit_links
 from ontoloki.suspects.members.audit import audit_members
+from ontoloki.suspects.members.batches import Learners, scenes_of
 from ontoloki.version import __version__
 
 _Cell = TypeVar("_Cell")
@@ -76,8 +77,8 @@ def evaluate_kb(
 
     if isinstance(scorer.features, FeatureTable):
         groups = scorer.features.groups
-        exemplars = groups.is_exemplar if groups else None
-        audit = audit_members(kb, settings, scorer.contexts, classes, evidence, exemplars)
+        learners = Learners(scorer.contexts.rows(None), groups.is_exemplar if groups else None)
+        audit = audit_members(kb, scenes_of(kb, settings, learners, classes, evidence))
     else:
         audit = audit_links(kb, settings)
     on_audit(audit)
@@ -100,7 +101,8 @@ def evaluate_kb(
     # In a list, the classes and the instances stay in order, and so sort quickly.
     named, labels = [*iris, *instances, *retired, *set(kb.relations.values())], kb.names.labels
     clauses = {clause.tree for result in classes for clause in result.clauses}
-    for tree in {*clauses, *(each.tree for each in (*advice.proposals, *advice.patterns))}:
+    advised = [each.tree for each in advice.proposals] + [each.tree for each in advice.patterns]
+    for tree in {*clauses, *advised}:
         named += mentioned_iris(tree)
     document = Results(
         ontoloki_version=__version__,

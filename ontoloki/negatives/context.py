@@ -10,6 +10,7 @@ from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, pairs_of
@@ -17,6 +18,19 @@ from ontoloki.kb.taxonomy import row_of
 
 LEAST_OTHERS = 10
 MEMBERS_PER_OTHER = 4
+NOWHERE = -1
+"""In place of a class. As a context, it stands for all instances."""
+
+
+def contexts_of(sizes: NDArray[np.integer], ancestors: csr_array) -> Numbers:
+    """For each class of these sizes, its smallest ancestor with enough non-members."""
+    # Of two with the same members, the lower wins.
+    preferred = np.lexsort((-np.diff(ancestors.indptr), sizes))
+    classes, above = pairs_of(ancestors)
+    needed = sizes + np.maximum(LEAST_OTHERS, sizes / MEMBERS_PER_OTHER)
+    is_roomy, best = sizes[above] >= needed[classes], np.full(len(sizes), len(sizes))
+    np.minimum.at(best, classes[is_roomy], np.argsort(preferred)[above[is_roomy]])
+    return np.append(preferred, NOWHERE).astype(np.int32)[best]
 
 
 class Contexts:
@@ -32,16 +46,10 @@ class Contexts:
         self._places = np.empty_like(self._order)
         self._places[self._order] = np.arange(kb.instance_count)
 
-        sizes, ancestors = np.diff(kb.members.indptr), kb.taxonomy.ancestors
-        # The smallest ancestor wins and, of two with the same members, the lower.
-        preferred = np.lexsort((-np.diff(ancestors.indptr), sizes))
-        classes, above = pairs_of(ancestors)
-        needed = sizes + np.maximum(LEAST_OTHERS, sizes / MEMBERS_PER_OTHER)
-        is_roomy, best = sizes[above] >= needed[classes], np.full(len(sizes), len(sizes))
-        np.minimum.at(best, classes[is_roomy], np.argsort(preferred)[above[is_roomy]])
+        sizes = np.diff(kb.members.indptr)
         self.sizes: list[int] = sizes.tolist()
-        choices: list[int | None] = [*preferred.tolist(), None]
-        self._contexts = [choices[rank] for rank in best.tolist()]
+        contexts = contexts_of(sizes, kb.taxonomy.ancestors).tolist()
+        self._contexts = [None if context == NOWHERE else context for context in contexts]
 
     def of(self, target: int) -> int | None:
         """The smallest ancestor with enough non-members; None stands for all instances."""

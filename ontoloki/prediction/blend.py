@@ -18,10 +18,18 @@ from ontoloki.prediction.signs import Pairs
 
 TRAINING_PAIRS = 60_000
 STIFFNESS = 0.5
+BLUR = 0.05
 
 _Terms = NDArray[np.float32]
 _RATES = sign.VOTE, sign.MEAN_RATE, sign.BEST_FACT, sign.NEXT_FACT, sign.BEST_WORD
-_ODDS = sign.FACT_ODDS, sign.WORD_ODDS, sign.WORST_ODDS, sign.HALLMARK, sign.HALLMARKS
+_ODDS = (
+    sign.FACT_ODDS,
+    sign.WORD_ODDS,
+    sign.WORST_ODDS,
+    sign.HALLMARK,
+    sign.HALLMARKS,
+    sign.NEAR_ODDS,
+)
 _UNIT = 4.0
 """Log odds are divided by this, so that all terms lie between about -2 and 2."""
 _USUAL = 0, 0.4 * _UNIT, 0.4 * _UNIT
@@ -51,6 +59,8 @@ def fit_blend(parts: Sequence[Pairs], around: _Terms) -> Blend:
     chosen, weights = telling_sample((errors + 0.03) * say, TRAINING_PAIRS)
     pairs = _picked(parts, chosen)
     terms, weights = _terms(pairs, around), weights * pairs.weight * say[chosen]
+    # Leaving a member out lowers its class's counts by one. Blurred, that cannot give it away.
+    terms[1:] += np.random.default_rng(0).uniform(-BLUR, BLUR, terms[1:].shape)
     usual = np.append(_USUAL, np.zeros(len(terms) - len(_USUAL)))
     fitted = fit_logistic(terms.T, pairs.is_member, weights, usual=usual, stiffness=STIFFNESS)
     trees = boost(_grades(terms), pairs.is_member, weights, fitted @ terms)
@@ -72,7 +82,7 @@ def _terms(pairs: Pairs, around: _Terms) -> _Terms:
     floor = 0.01 * prior + 0.0005
     rates = (logit(floor + signs[row] * (0.995 - floor)) / _UNIT for row in _RATES)
     odds = (_tamed(np.log(signs[row])) for row in _ODDS)
-    size = logit(prior) / _UNIT, 1 / np.sqrt(1 + signs[sign.SIZE])
+    size = logit(prior) / _UNIT, logit(signs[sign.SHARE]) / _UNIT, 1 / np.sqrt(1 + signs[sign.SIZE])
     near = signs[sign.NEAREST_MEMBER], *around.take(pairs.instance, axis=1)
     return np.array([np.ones_like(prior), *rates, *odds, *size, *near])
 
@@ -83,5 +93,4 @@ def _tamed(log_odds: _Terms) -> _Terms:
 
 
 def _grades(terms: _Terms) -> Grades:
-    """A finer grid could tell a class's size without the instance from its size with it."""
     return ((terms + 2) * (GRADES / 4)).clip(0, GRADES - 1).astype(np.uint8)

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from ontoloki.numeric.compiled import compiled
 from ontoloki.prediction.logistic import Floats, chance
 
-TREES = 50
+TREES = 60
 DEPTH = 4
 GRADES = 64
-RATE = 0.35
+RATE = 0.4
 STIFFNESS = 5.0
-LEAST_GAIN = 12.0
+LEAST_GAIN = 8.0
 """In twice the log likelihood, for each level: about what the best of all cuts gains by luck."""
 
 Grades = NDArray[np.uint8]

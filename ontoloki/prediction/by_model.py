@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoloki.expressions.model import properties_of
+from ontoloki.expressions.model import Value, properties_of
 from ontoloki.kb.extension import node_number
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct, gather, holds_at, pairs_of, relation, tidy
 from ontoloki.prediction.found import Found, joined
 from ontoloki.prediction.logistic import chance
 from ontoloki.prediction.model import BATCH, Batch, Model, batch_of, train
-from ontoloki.prediction.traits import Describer, Span, Trait, Word
+from ontoloki.prediction.traits import Beside, Describer, Span, Trait, Word
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY, Verdict
 
@@ -34,9 +34,8 @@ def unrecorded(model: Model, kb: KnowledgeBase, count: int) -> list[str]:
     if any("facts" in file.read for file in kb.files) or given - known - _implied(kb, known):
         return sorted(known - given)
     reference = model.reference
-    holders = np.bincount(reference.matrix.indices, minlength=len(reference.traits))
-    usual = np.flatnonzero(holders * count >= SURELY_THERE * reference.matrix.shape[0])
-    return sorted({p for n in usual for p in _properties_of(reference.traits[n])} - given)
+    usual = np.flatnonzero(reference.holders * count >= SURELY_THERE * reference.matrix.shape[0])
+    return sorted({p for n in usual.tolist() for p in _properties_of(reference.traits[n])} - given)
 
 
 def _implied(kb: KnowledgeBase, properties: set[str]) -> set[str]:
@@ -54,7 +53,9 @@ def without(model: Model, properties: Collection[str]) -> Model:
 
 
 def _properties_of(trait: Trait) -> Iterator[str]:
-    if isinstance(trait, Span):
+    if isinstance(trait, Beside):
+        yield from (trait.property, trait.trait.property)
+    elif isinstance(trait, Span):
         yield trait.property
     elif not isinstance(trait, Word):
         yield from properties_of(trait)
@@ -73,7 +74,11 @@ def rank_classes(
     kb = _with_known_types(kb, results)
     ranker = _Ranker(model, results, is_wanted)
     # An instance is told by what it links to, and that may be new and untyped as well.
-    if len(strangers := _untyped_neighbours(kb, nodes)):
+    seen = {trait.value for trait in model.reference.traits if isinstance(trait, Value)}
+    unseen = [
+        node for node in _untyped_neighbours(kb, nodes).tolist() if kb.nodes[node] not in seen
+    ]
+    if len(strangers := np.array(unseen, np.int32)):
         guessed = ranker.rank(kb, strangers, LIKELY)
         types = relation(guessed.nodes, guessed.classes, kb.types.shape)
         kb = replace(kb, types=tidy(kb.types + types))
@@ -137,7 +142,9 @@ class _Ranker:
         """An instance that the model holds just as it is given is judged by the others alone."""
         reference = self._model.reference
         matrix = reference.aligned(describe(rows))
-        own = np.where((matrix != reference.matrix[own]).sum(axis=1) == 0, own, -1)
+        own = np.where(
+            np.diff((matrix - reference.matrix[own].astype(np.int8)).indptr) == 0, own, -1
+        )
         is_own = (own >= 0)[:, None]
         asserted = reference.asserted[own].multiply(is_own) + stated.multiply(~is_own)
         return batch_of(reference, rows, matrix, tidy(asserted.tocsr()), own.astype(np.int32))
@@ -167,7 +174,7 @@ def _passed_up(found: Found, ancestors: csr_array) -> Found:
     keys, places = np.unique(found.nodes[owners] * width + above, return_inverse=True)
     confidence = np.zeros(len(keys), np.float32)
     np.maximum.at(confidence, places, found.confidence[owners])
-    return Found.of(*divmod(keys, width), confidence)
+    return Found.of(keys // width, keys % width, confidence)
 
 
 def _given_the_stated(found: Found, ancestors: csr_array) -> Found:

@@ -106,9 +106,9 @@ class _Classifier:
         iris = [result.iri for result in self._results.scored if result.iri in self._numbers]
         return joined(
             [
-                Found(nodes, np.full_like(nodes, self._numbers[iri]), *fired, asserted)
+                Found(nodes, np.full_like(nodes, self._numbers[iri]), confidence, clause, asserted)
                 for iri in iris
-                for (nodes, *fired), asserted in [self._reported(iri)]
+                for (nodes, confidence, clause), asserted in [self._reported(iri)]
             ]
         )
 

@@ -40,8 +40,8 @@ def classified(
         if kb.mode == "individuals":
             notices.append(Notice(kind="info", message=_NO_MODEL))
     else:
-        nodes = np.append(np.arange(kb.instance_count), untyped_subjects(kb, stored.roles()))
-        nodes = nodes.astype(np.int32)
+        untyped = untyped_subjects(kb, stored.roles())
+        nodes = np.append(np.arange(kb.instance_count), untyped).astype(np.int32)
         model = stored.model(kb.taxonomy)
         if unknown := unrecorded(model, kb, len(nodes)):
             model = without(model, unknown)

@@ -45,7 +45,7 @@ BROAD_FROM = 5
 
 
 class Chances(NamedTuple):
-    """Pairs of an instance and a class, in order of class."""
+    """Pairs of an instance and a class."""
 
     instance: Numbers
     class_: Numbers
@@ -57,8 +57,10 @@ class Chances(NamedTuple):
     """The similarity of the nearest neighbour that is a member."""
     company: NDArray[np.float32]
     """The class's greatest share among the members of the instance's other classes."""
-    exclusion: NDArray[np.float32]
-    """The least, over those other classes, of their members in this one to what chance gives."""
+    vote: NDArray[np.float32]
+    fact_rate: NDArray[np.float32]
+    word_rate: NDArray[np.float32]
+    """The greatest share of members among the holders of one of its facts, and of its words."""
 
     def where(self, chosen: NDArray) -> "Chances":
         return Chances._make(column[chosen] for column in self)
@@ -104,11 +106,11 @@ def reference_rows(kb: KnowledgeBase, order: Numbers) -> Numbers:
 
 
 def recipe_for(
-    kb: KnowledgeBase, rows: Numbers, properties: Iterable[str], classes: Sequence[ClassResult]
+    kb: KnowledgeBase, properties: Iterable[str], classes: Sequence[ClassResult]
 ) -> Recipe:
     known = tuple(sorted(properties))
     tests = tuple(dict.fromkeys(islice(_tests(classes), MOST_TESTS)))
-    return Recipe(known, tuple(spans_of(kb, rows, known)), tests)
+    return Recipe(known, tuple(spans_of(kb, known)), tests)
 
 
 def reference_for(kb: KnowledgeBase, describe: Describer, rows: Numbers) -> Reference:
@@ -139,7 +141,8 @@ def _emptying(parts: list[Pairs]) -> Iterator[Pairs]:
 
 def _joined(blend: Blend, parts: Iterable[Pairs], batch: Batch) -> Chances:
     around = surroundings(batch.neighbours, np.diff(batch.matrix.indptr))
-    kept = [sign.PRIOR, sign.NEAREST_MEMBER, sign.COMPANY, sign.EXCLUSION]
+    kept = [sign.PRIOR, sign.NEAREST_MEMBER, sign.COMPANY]
+    kept += sign.VOTE, sign.BEST_FACT, sign.BEST_WORD
     columns = [
         (*(column.copy() for column in part[:4]), blend.log_odds(part, around), *part.signs[kept])
         for part in parts
@@ -152,9 +155,9 @@ def _tests(classes: Sequence[ClassResult]) -> Iterator[Expression]:
     reliable = [each for each in classes if each.significant and (each.score or 0) >= RELIABLE_FROM]
     reliable.sort(key=lambda result: -(result.interval or (0, 0))[0])
     rules = {
-        result.iri: (result.context, broad)
+        result.iri: (result.context, list(map(_untyped, broad)))
         for result in reliable
-        if (broad := [_untyped(c.tree) for c in result.clauses if c.members >= BROAD_FROM])
+        if (broad := [c.tree for c in result.clauses if c.members >= BROAD_FROM])
         and len(broad) <= MOST_CLAUSES
     }
     for context, clauses in rules.values():
@@ -163,8 +166,8 @@ def _tests(classes: Sequence[ClassResult]) -> Iterator[Expression]:
         while context in rules:
             context, above = rules[context]
             chain.append(above)
-        if any(not _is_plain(part) for part in clauses) or (len(chain) > 1 and len(clauses) == 1):
-            yield all_of(map(any_of, chain))
+        if not _is_plain(whole := all_of(map(any_of, chain))):
+            yield whole
         parts = (part for clause in clauses for part in conjuncts(clause))
         parts = (part.operand if isinstance(part, Not) else part for part in parts)
         yield from (part for part in parts if not (_is_plain(part) or isinstance(part, Range)))

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from ontoloki.kb.relations import Numbers, relation, tidy
+from ontoloki.negatives.context import contexts_of
 from ontoloki.prediction import signs
 from ontoloki.prediction.neighbours import Neighbours, lines_of, nearest
+from ontoloki.prediction.overlaps import in_common
 from ontoloki.prediction.signs import Asked, Counts, Pairs
 from ontoloki.prediction.traits import Described, Trait, Word
 from ontoloki.text.vectors import rarities
@@ -23,6 +25,7 @@ PAIRS_PER_INSTANCE = 200
 LEAST_POINTER = 0.02
 PAIRS_AT_ONCE = 250_000
 WORD_WEIGHT = 0.85
+ABSTAINING = 0.2
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -40,10 +43,32 @@ class Reference:
         return tidy((self.asserted @ self.ancestors).T.tocsr())
 
     @cached_property
+    def sizes(self) -> Numbers:
+        return np.diff(self.members.indptr)
+
+    @cached_property
+    def contexts(self) -> Numbers:
+        return contexts_of(self.sizes, self.ancestors)
+
+    @cached_property
+    def holders(self) -> Numbers:
+        return np.bincount(self.matrix.indices, minlength=len(self.traits)).astype(np.int32)
+
+    def shared(self, first: NDArray, second: NDArray) -> Numbers:
+        """How many members each class has in common with the class beside it."""
+        is_larger, members = self.sizes[first] >= self.sizes[second], self._counts.members
+        larger, smaller = np.where(is_larger, [first, second], [second, first])
+        return in_common(members, larger, members, smaller, len(self.rows))
+
+    def holding(self, classes: NDArray, traits: NDArray) -> Numbers:
+        """How many members of each class have the trait beside it."""
+        holders = lines_of(self.matrix.tocsc())
+        return in_common(self._counts.members, classes, holders, traits, len(self.rows))
+
+    @cached_property
     def weights(self) -> NDArray[np.float64]:
         """A rare trait weighs more; one that nothing else has only makes its holder seem remote."""
-        holders = np.bincount(self.matrix.indices, minlength=len(self.traits))
-        shared = np.where(holders > 1, holders / (holders + 1), 0.3)
+        shared = np.where(self.holders > 1, self.holders / (self.holders + 1), 0.3)
         kind = np.where(self.is_word, WORD_WEIGHT, 1)
         return (np.sqrt(rarities(self.matrix), dtype=np.float64) * shared * kind).round(3)
 
@@ -70,11 +95,14 @@ class Reference:
         asked = self._asked(hstack([matrix, asserted], format="csr"), asserted, own, neighbours)
         scratch, room = signs.scratch_for(self._counts, asked), PAIRS_AT_ONCE + len(own)
         least = max(LEAST_POINTER, self.members.nnz / self.matrix.shape[0] / PAIRS_PER_INSTANCE)
+        classes = classes[np.argsort(self.contexts[classes], kind="stable")]
         while len(classes):
-            kinds = np.int32, np.int32, np.bool_, np.float32
             out = Pairs(
-                *(np.empty(room, kind) for kind in kinds),
-                np.empty((signs.SIGN_COUNT, room), np.float32),
+                instance=np.empty(room, np.int32),
+                class_=np.empty(room, np.int32),
+                is_member=np.empty(room, np.bool_),
+                weight=np.empty(room, np.float32),
+                signs=np.empty((signs.SIGN_COUNT, room), np.float32),
             )
             done, filled = signs.measure(
                 self._counts, asked, classes, min(least, 0.5), sample, scratch, out
@@ -87,7 +115,8 @@ class Reference:
     ) -> Asked:
         rows, places = np.nonzero(neighbours.similarity)
         votes = neighbours.similarity**2 * neighbours.similarity
-        votes /= np.maximum(votes.sum(axis=1, keepdims=True), np.float32(1e-20))
+        # A lone neighbour, or a few remote ones, do not carry the whole vote.
+        votes /= votes.sum(axis=1, keepdims=True) + ABSTAINING * votes[:, :1] + np.float32(1e-4)
         cells = np.arange(len(rows)), (neighbours.rows[rows, places], rows)
         admirers = csr_array(cells, shape=(self.matrix.shape[0], len(own)))
         return Asked(
@@ -108,6 +137,7 @@ class Reference:
         return Counts(
             traits=lines_of(traits),
             members=lines_of(self.members),
+            contexts=self.contexts,
             holders=np.bincount(traits.indices, minlength=traits.shape[1]).astype(np.int32),
             kinds=np.append(kinds, np.full(classes, signs.CLASS)).astype(np.uint8),
             weights=self.weights,

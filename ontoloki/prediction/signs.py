@@ -16,7 +16,7 @@ from ontoloki.prediction.neighbours import Lines
 (PRIOR, SIZE, BEST_FACT, NEXT_FACT, BEST_WORD, MEAN_RATE, FACT_ODDS, WORD_ODDS, WORST_ODDS) = range(
     9
 )
-(HALLMARK, HALLMARKS, VOTE, NEAREST_MEMBER, COMPANY, EXCLUSION, SIGN_COUNT) = range(9, 16)
+(HALLMARK, HALLMARKS, VOTE, NEAREST_MEMBER, COMPANY, SHARE, NEAR_ODDS, SIGN_COUNT) = range(9, 17)
 FACT, WORD, CLASS = range(3)
 """The kinds of trait. A class that an instance is stated to be in is the third."""
 MOST_HALLMARKS = 6
@@ -28,6 +28,7 @@ class Counts(NamedTuple):
 
     traits: Lines
     members: Lines
+    contexts: Numbers
     holders: Numbers
     """For each trait, how many have it."""
     kinds: NDArray[np.uint8]
@@ -65,6 +66,9 @@ class Pairs(NamedTuple):
 class _Scratch(NamedTuple):
     inside: Numbers
     """For each trait, the members that have it."""
+    around: Numbers
+    """The same for the members of the context."""
+    is_around: NDArray[np.uint8]
     slot: NDArray[np.int64]
     """For each trait: a bit if it is a hallmark, or -1 if it would give the answer away."""
     seen: Numbers
@@ -82,7 +86,9 @@ _VOTED, _POINTED_TO, _STATED, _SAMPLED = range(1, 5)
 def scratch_for(counts: Counts, asked: Asked) -> _Scratch:
     traits, rows = len(counts.holders), len(asked.own)
     return _Scratch(
-        *(np.zeros(traits, kind) for kind in (np.int32, np.int64, np.int32)),
+        *(np.zeros(traits, np.int32) for _ in range(2)),
+        np.zeros(len(counts.traits.starts), np.uint8),
+        *(np.zeros(traits, kind) for kind in (np.int64, np.int32)),
         *(np.zeros(MOST_HALLMARKS, kind) for kind in (np.int32, np.float64)),
         *(np.zeros(rows, kind) for kind in (np.float32, np.float32, np.uint8, np.int32)),
     )
@@ -103,11 +109,17 @@ def measure(
     A pair is measured if a trait's rate or the neighbours' vote reaches `least`, or for a broad
     class up to twice that.
     """
-    filled, rows = 0, len(asked.own)
-    for done in range(len(classes)):
-        if filled + rows > len(out.instance):
+    filled, rows, context, done = 0, len(asked.own), -1, 0
+    while True:
+        is_over = done == len(classes) or filled + rows > len(out.instance)
+        following = -1 if is_over else counts.contexts[classes[done]]
+        if following != context:
+            for turn in range(2):
+                _count_context(counts, following if turn else context, 2 * turn - 1, scratch)
+            context = following
+        if is_over:
             return done, filled
-        target = classes[done]
+        target, done = classes[done], done + 1
         size = counts.members.starts[target + 1] - counts.members.starts[target]
         seen = _count_traits(counts, target, size, scratch)
         bar = least * (1 + size / len(counts.traits.starts))
@@ -119,14 +131,25 @@ def measure(
                 out.instance[filled], out.class_[filled] = one, target
                 out.is_member[filled] = state == _STATED
                 out.weight[filled] = weight if state == _SAMPLED else 1
-                _weigh(counts, asked, one, size, state == _STATED, scratch, out.signs, filled)
+                _weigh(
+                    counts, asked, one, size, context, state == _STATED, scratch, out.signs, filled
+                )
                 filled += 1
             scratch.state[one], scratch.vote[one], scratch.closest[one] = 0, 0, 0
         for at in range(seen):
             scratch.inside[scratch.seen[at]] = scratch.slot[scratch.seen[at]] = 0
         for cell in range(counts.relatives.starts[target], counts.relatives.starts[target + 1]):
             scratch.slot[counts.relatives.cells[cell]] = 0
-    return len(classes), filled
+
+
+@pasted
+def _count_context(counts: Counts, context: int, step: int, scratch: _Scratch) -> None:
+    if context >= 0:
+        for at in range(counts.members.starts[context], counts.members.starts[context + 1]):
+            member = counts.members.cells[at]
+            scratch.is_around[member] = step > 0
+            for cell in range(counts.traits.starts[member], counts.traits.starts[member + 1]):
+                scratch.around[counts.traits.cells[cell]] += step
 
 
 @pasted
@@ -212,6 +235,13 @@ def _mark(state: NDArray, listed: Numbers, count: int, one: int, mark: int) -> i
 
 
 @inlined
+def _odds_of_having(inside: int, holders: int, prior: float) -> float:
+    """How much likelier a member is to have a trait than a non-member is."""
+    members, others = holders * prior + 0.5, holders * (1 - prior) + 0.5
+    return (inside + 0.5) * others / ((holders - inside + 0.5) * members)
+
+
+@inlined
 def _odds_of_lacking(inside: int, size: int, holders: int, others: int) -> float:
     """How much likelier a member is to lack a trait than a non-member is."""
     among_others = (others - (holders - inside) + 0.5) / (others + 1)
@@ -224,6 +254,7 @@ def _weigh(
     asked: Asked,
     one: int,
     size: int,
+    context: int,
     is_member: bool,
     scratch: _Scratch,
     signs: NDArray[np.float32],
@@ -233,8 +264,12 @@ def _weigh(
     is_inside = is_counted if is_member else 0
     size, total = size - is_inside, len(counts.traits.starts) - 1 - is_counted
     prior = (size + 0.5) / (total + 1)
+    is_around, near = scratch.is_around[asked.own[one]], total
+    if context >= 0:
+        near = counts.members.starts[context + 1] - counts.members.starts[context] - is_around
+    share = (size + 0.5) / (near + 1)
     best = following = word = rates = weights = company = 0.0
-    fact_odds = word_odds = worst = exclusion = 1.0
+    fact_odds = word_odds = near_odds = worst = 1.0
     held = 0
     for cell in range(asked.traits.starts[one], asked.traits.starts[one + 1]):
         trait = asked.traits.cells[cell]
@@ -242,11 +277,16 @@ def _weigh(
         if scratch.slot[trait] < 0:
             continue
         held |= scratch.slot[trait]
-        rate, lift = inside / (holders + 1.0), (inside + 0.5) / (holders * prior + 0.5)
+        rate = inside / (holders + 1.0)
         if counts.kinds[trait] == CLASS:
-            company, exclusion = max(company, rate), min(exclusion, lift)
+            company = max(company, rate)
             continue
-        odds = lift * (holders * (1 - prior) + 0.5) / (holders - inside + 0.5)
+        odds = _odds_of_having(inside, holders, prior)
+        if context >= 0:
+            near_odds *= _odds_of_having(inside, scratch.around[trait] - is_around, share)
+        else:
+            near_odds *= odds
+        near_odds = min(max(near_odds, _TINY), _HUGE)
         worst = min(worst, odds)
         rates += counts.weights[trait] * rate
         weights += counts.weights[trait] * holders / (holders + 1.0)
@@ -269,4 +309,4 @@ def _weigh(
     signs[FACT_ODDS, at], signs[WORD_ODDS, at], signs[WORST_ODDS, at] = fact_odds, word_odds, worst
     signs[HALLMARK, at], signs[HALLMARKS, at] = hallmark, max(hallmarks, _TINY)
     signs[VOTE, at], signs[NEAREST_MEMBER, at] = scratch.vote[one], scratch.closest[one]
-    signs[COMPANY, at], signs[EXCLUSION, at] = company, exclusion
+    signs[COMPANY, at], signs[SHARE, at], signs[NEAR_ODDS, at] = company, share, near_odds

@@ -34,9 +34,11 @@ from ontoloki.text.words import words_of
 MOST_VALUES = 100
 """An instance with more values for one property is a hub, and no one of them says much."""
 MOST_WORDS = 60
-"""Of one instance's prose, whose opening says what it is."""
+"""Of one instance's prose."""
 BINS = (2, 4, 8, 16)
 """A number lies in one span at each grain, so that nearer numbers share more spans."""
+MOST_NUMBERS = 200_000
+"""Of one property, from which to find the spans."""
 ENDING = 3
 """The letters of a name's ending, which tells a plant's family from an animal's."""
 
@@ -55,7 +57,15 @@ class Span(Struct, frozen=True, gc=False, tag="span", tag_field="op"):
     text: str
 
 
-Trait = Expression | Word | Span
+class Beside(Struct, frozen=True, gc=False, tag="beside", tag_field="op"):
+    """A link to something that has this value, or a number in this span."""
+
+    property: str
+    inverse: bool
+    trait: Value | Span
+
+
+Trait = Expression | Word | Span | Beside
 
 
 class Recipe(Struct, frozen=True):
@@ -71,11 +81,11 @@ class Described(NamedTuple):
     traits: Sequence[Trait]
 
 
-def spans_of(kb: KnowledgeBase, rows: Numbers, properties: Iterable[str]) -> Iterator[Span]:
-    """Cut each property's numbers among these instances into parts of equal size."""
+def spans_of(kb: KnowledgeBase, properties: Iterable[str]) -> Iterator[Span]:
+    """Cut each property's numbers into parts of equal size."""
     for property in sorted(kb.attributes.keys() & set(properties)):
         attribute = kb.attributes[property]
-        held = attribute.holders[rows].indices
+        held = attribute.holders.indices[:: 1 + attribute.holders.nnz // MOST_NUMBERS]
         held = held[~np.isnan(attribute.magnitudes[held])]
         held = held[np.argsort(attribute.magnitudes[held], kind="stable")]
         spans: dict[Span, None] = {}
@@ -130,12 +140,25 @@ class Describer:
             kinds, classes = used_columns(reached @ kb.types @ kb.taxonomy.ancestors)
             fillers = (Named(kb.taxonomy.iris[number]) for number in classes.tolist())
             yield Described(kinds, [Some(property, filler, inverse) for filler in fillers])
+            yield from self._beside(property, inverse, reached)
             is_few = np.bincount(holders, minlength=len(rows))[holders] <= MOST_VALUES
             nodes, columns = np.unique(ends[is_few], return_inverse=True)
             is_named = np.array([not kb.nodes[n].startswith("_:") for n in nodes.tolist()], bool)
             values = [Value(property, kb.nodes[node], inverse) for node in nodes.tolist()]
             columns = np.where(is_named[columns], columns, -1)
             yield _described(holders[is_few], columns, len(rows), values)
+
+    def _beside(self, property: str, inverse: bool, reached: csr_array) -> Iterator[Described]:
+        if not self._attributes:
+            return
+        reached, ends = used_columns(reached)
+        for matrix, traits in self._literals(ends):
+            kept = [
+                (column, Beside(property, inverse, trait))
+                for column, trait in enumerate(traits)
+                if isinstance(trait, Span | Value)
+            ]
+            yield Described(reached @ matrix[:, [c for c, _ in kept]], [t for _, t in kept])
 
     def _literals(self, rows: Numbers) -> Iterator[Described]:
         for property, attribute in self._attributes.items():
@@ -191,11 +214,8 @@ class Describer:
     @cached_property
     def _prose(self) -> dict[int, list[str]]:
         """Synonyms, definitions, and the values that are text of several words."""
-        kinds = (*EXACT_SYNONYMS, *LOOSE_SYNONYMS), DEFINITIONS, COMMENTS
-        prose: dict[int, list[str]] = {}
-        for kind in kinds:
-            for node, texts in texts_of(self._kb, self._kb.nodes, kind).items():
-                prose.setdefault(node, []).extend(texts)
+        kinds = *EXACT_SYNONYMS, *LOOSE_SYNONYMS, *DEFINITIONS, *COMMENTS
+        prose = texts_of(self._kb, self._kb.nodes, kinds)
         for attribute in self._attributes.values():
             literals = attribute.literals
             is_text = [" " in each.lexical and _is_string(each.datatype) for each in literals]

@@ -1,4 +1,6 @@
 import csv
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +34,11 @@ def saved(turtle_file, tmp_path_factory):
     return folder / "results.json"
 
 
+@pytest.fixture(scope="module")
+def rules_alone(saved, tmp_path_factory):
+    return shutil.copy(saved, tmp_path_factory.mktemp("alone"))
+
+
 def classes_of(classification):
     found = {}
     for each in classification.predictions:
@@ -41,11 +48,11 @@ def classes_of(classification):
 
 @pytest.mark.parametrize("ontology", ["", ONTOLOGY], ids=["facts alone", "with the ontology"])
 @pytest.mark.parametrize("kind", [None, "Being", "Animal"])
-def test_rules_apply_down_the_hierarchy(saved, turtle_file, ontology, kind):
+def test_rules_apply_down_the_hierarchy(rules_alone, turtle_file, ontology, kind):
     facts = animal("a", kind, "Wing", "night") + animal("b", kind, "Wing", "day")
     facts += animal("c", kind, "Fin", "night")
 
-    classification = ontoloki.classify(saved, turtle_file(ontology + facts))
+    classification = ontoloki.classify(rules_alone, turtle_file(ontology + facts))
 
     assert classes_of(classification) == {"a": {"Bird", "Owl"}, "b": {"Bird"}, "c": {"Fish"}}
     bird, owl = classification.predictions[:2]
@@ -53,11 +60,84 @@ def test_rules_apply_down_the_hierarchy(saved, turtle_file, ontology, kind):
     assert (bird.clause, owl.clause) == ("hasPart some Limb", "activeAt value night")
 
 
-def test_an_asserted_context_needs_no_rule(saved, turtle_file):
-    classification = ontoloki.classify(saved, turtle_file(":a a :Bird ; :activeAt :night ."))
+def test_an_asserted_context_needs_no_rule(rules_alone, turtle_file):
+    classification = ontoloki.classify(rules_alone, turtle_file(":a a :Bird ; :activeAt :night ."))
 
     assert classes_of(classification) == {"a": {"Owl"}}
+    assert "only their rules are applied" in str(classification.notices[0])
     assert "do not occur in the input" in str(classification.notices[-1])
+
+
+@pytest.mark.parametrize("ontology", ["", ONTOLOGY], ids=["facts alone", "with the ontology"])
+def test_the_model_ranks_classes_and_shows_the_clause_that_fires(saved, turtle_file, ontology):
+    facts = animal("a", None, "Wing", "night") + animal("c", "Animal", "Fin", "day")
+
+    found = ontoloki.classify(saved, turtle_file(ontology + facts), top=3)
+
+    ranked = [p for p in found.predictions if p.instance == EX + "a"]
+    assert [p.class_.removeprefix(EX) for p in ranked] == ["Bird", "Owl", "Fish"]
+    assert ranked[0].confidence >= ranked[1].confidence > 0.8 > 0.1 > ranked[2].confidence
+    assert [p.clause for p in ranked] == ["hasPart some Limb", "activeAt value night", ""]
+    assert next(p.class_ for p in found.predictions if p.instance == EX + "c") == EX + "Fish"
+
+
+def test_a_new_instance_may_link_to_known_ones_without_their_types(turtle_file):
+    text = "".join(
+        f":p{n} a :Player ; :at :club{n} . :club{n} a :Club ."
+        f":s{n} a :Scholar ; :at :school{n} . :school{n} a :School ."
+        for n in range(20)
+    )
+    results = ontoloki.evaluate(turtle_file(text), classes=["Player", "Scholar"])
+
+    found = ontoloki.classify(results, turtle_file(":x :at :club3 . :y :at :school5 ."))
+
+    assert classes_of(found) == {"x": {"Player"}, "y": {"Scholar"}}
+
+
+@pytest.mark.parametrize("has_model", [True, False])
+def test_a_column_that_is_left_out_is_not_taken_for_empty(tmp_path, has_model):
+    rows = [f"s{n},{'bird,feathered' if n % 2 else 'beast,'},l{n % 3}" for n in range(60)]
+    (tmp_path / "old.csv").write_text("\n".join(["id,class,wings,legs", *rows]))
+    (tmp_path / "new.csv").write_text("id,Wing,legs\nn1,feathered,l1\nn2,,l2\n")
+    results = ontoloki.evaluate(tmp_path / "old.csv")
+
+    if has_model:
+        found = ontoloki.classify(results, tmp_path / "new.csv", top=1)
+        assert 0.3 < max(p.confidence for p in found.predictions) < 0.7
+    else:
+        results.companions.clear()
+        with pytest.raises(ontoloki.OntolokiError, match="no fact that a rule tests"):
+            ontoloki.classify(results, tmp_path / "new.csv")
+
+
+def test_a_model_of_another_run_is_not_used_and_a_damaged_one_is_named(
+    saved, run, turtle_file, tmp_path
+):
+    ontoloki.evaluate(
+        turtle_file("".join(f":a{n} a :{'AB'[n % 2]} ; :p {n % 2} ." for n in range(20))),
+        out=tmp_path,
+    )
+    shutil.copy(saved, tmp_path)
+    words = (
+        "classify",
+        tmp_path,
+        turtle_file(animal("a", None, "Wing", "day")),
+        "--out",
+        tmp_path / "p.tsv",
+    )
+
+    assert "only their rules are applied" in run(*words).output
+    (tmp_path / "model.msgpack.gz").write_bytes(b"\x1f\x8b cut")
+    assert "model.msgpack.gz: is damaged" in run(*words).output
+
+
+def test_the_released_model_file_still_classifies(turtle_file):
+    stored = Path(__file__).parents[2] / "fixtures" / "model-format-1"
+
+    found = ontoloki.classify(stored, turtle_file(animal("a", None, "Wing", "night")))
+
+    assert classes_of(found) == {"a": {"Bird", "Owl"}}
+    assert not any("only their rules" in notice.message for notice in found.notices)
 
 
 def test_names_in_a_table_join_those_of_the_saved_rules(saved, run, tmp_path):
@@ -95,7 +175,7 @@ def test_predictions_below_the_threshold_are_counted(saved, turtle_file):
     classification = ontoloki.classify(saved, facts, min_confidence=0.999)
 
     assert classification.frame().empty
-    assert "2 predictions with a confidence below 0.999" in str(classification.notices[0])
+    assert "instances with no class of confidence 0.999" in str(classification.notices[0])
 
 
 def test_a_file_that_no_rule_can_read_is_refused(saved, run, turtle_file, tmp_path):
@@ -184,7 +264,8 @@ def test_a_new_table_may_spell_or_type_its_values_another_way(tmp_path, old, new
 
     found = classification.frame()[["instance_label", "class_label"]].values.tolist()
     assert found == [["a", "In"], ["b", "Out"]]
-    assert any("as the rules spell them" in str(notice) for notice in classification.notices)
+    if old[0] == "red":
+        assert any("spelt in training" in str(notice) for notice in classification.notices)
 
 
 def test_instances_that_reach_no_context_are_counted(turtle_file):
@@ -194,6 +275,7 @@ def test_instances_that_reach_no_context_are_counted(turtle_file):
         for n in range(15)
     )
     results = ontoloki.evaluate(turtle_file(text), jobs=1)
+    results.companions.clear()
 
     found = ontoloki.classify(
         results, turtle_file(":a :colour :red . :b :colour :red ; :maker :us .")

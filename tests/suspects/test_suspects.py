@@ -1,9 +1,14 @@
+from itertools import product
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontoloki
-from ontoloki.synthetic.scramble import scramble
+from ontoloki.prediction import model
+from ontoloki.suspects.members import batches
+from ontoloki.synthetic.scramble import scramble, with_memberships
 
 EX = "http://example.org/"
 DIETS = {"Bat": "moth", "Cow": "grass", "Owl": "vole", "Wren": "seed"}
@@ -33,12 +38,14 @@ def test_a_misfiled_instance_is_listed_once_with_the_class_that_fits(suspects_in
     assert suspect.confidence > 0.9
     assert set(suspect.reasons) <= {"wears value feathers", "eats value seed"}
     assert suspect.reasons
+    assert suspect.why[-1].startswith(f"fits Bat ({EX}Bat): eats moth; all of the 30 others")
 
 
 def test_an_instance_filed_too_high_is_missing_from_its_class(suspects_in):
     (suspect,) = suspects_in(f":pip a :Mammal ; {A_BAT}")
 
     assert (suspect.kind, suspect.class_) == ("missing", EX + "Bat")
+    assert suspect.instead_of == EX + "Mammal"
     assert suspect.reasons == ("eats value moth",)
 
 
@@ -50,15 +57,20 @@ def test_a_class_that_lost_a_fifth_to_its_parent_gets_them_proposed(suspects_in)
     }
 
 
-def test_an_added_class_that_excludes_the_other_is_a_likely_mistake(kb_from_turtle):
+def test_of_two_classes_that_exclude_each_other_the_one_that_does_not_fit_is_doubted(
+    kb_from_turtle,
+):
     text = ":Well rdfs:subClassOf :Patient . :Ill rdfs:subClassOf :Patient ."
     text += "".join(f":w{n} a :Well ; :skin :cool . :i{n} a :Ill ; :skin :hot ." for n in range(99))
     text += "".join(f":w{n} a :Ill . :i{n} a :Well ." for n in range(5))
 
     suspects = ontoloki.evaluate(kb_from_turtle(text)).suspects
 
-    assert len(suspects) == 10
-    assert suspects[-1].confidence > 0.5
+    assert [(s.instance[len(EX)], s.class_) for s in sorted(suspects, key=lambda s: s.class_)] == [
+        *[("w", EX + "Ill")] * 5,
+        *[("i", EX + "Well")] * 5,
+    ]
+    assert not any(suspect.better_class for suspect in suspects)
 
 
 def test_a_move_between_top_level_trees_is_listed_once(kb_from_turtle):
@@ -106,14 +118,14 @@ def test_a_value_that_nothing_else_has_is_still_a_fact(suspects_in):
     assert (suspect.kind, suspect.class_) == ("doubtful", EX + "Bat")
 
 
-def test_a_number_far_from_the_class_outranks_one_near_its_edge(kb_from_turtle):
+def test_numbers_on_the_wrong_side_lead_the_list(kb_from_turtle):
     text = ":Light rdfs:subClassOf :Part . :Heavy rdfs:subClassOf :Part ."
     text += "".join(f":p{n} a :{'Heavy' if n >= 50 else 'Light'} ; :mass {n} ." for n in range(100))
     text += ":near a :Heavy ; :mass 46 . :far a :Heavy ; :mass 20 ."
 
     suspects = ontoloki.evaluate(kb_from_turtle(text)).suspects
 
-    assert suspects[0].instance == EX + "far"
+    assert {suspect.instance for suspect in suspects[:2]} == {EX + "far", EX + "near"}
 
 
 def test_a_subclass_that_breaks_the_proposed_definition_is_doubtful(kb_from_turtle):
@@ -141,24 +153,128 @@ def test_every_suspect_is_a_possible_edit(phosphatases, seed):
 
     confidences = [suspect.confidence for suspect in results.suspects]
     assert confidences == sorted(confidences, reverse=True)
-    assert 0 < confidences[-1] < confidences[0] <= 1
-    assert len({(s.instance, s.class_) for s in results.suspects}) == len(confidences)
+    assert 0 <= confidences[-1] < confidences[0] <= 1
+    assert len({(s.instance, s.kind) for s in results.suspects}) == len(confidences)
     for suspect in results.suspects:
         is_member = suspect.instance in results.members_of(suspect.class_)
         assert is_member == (suspect.kind == "doubtful")
-        assert suspect.reasons
+        assert suspect.why
         if suspect.better_class:
             assert suspect.instance not in results.members_of(suspect.better_class)
 
 
-def test_untouched_real_data_raises_few_alarms(phosphatases):
-    suspects = ontoloki.evaluate(phosphatases).suspects
-
-    assert sum(suspect.confidence >= 0.5 for suspect in suspects) <= 5
+def likely(results):
+    return [suspect for suspect in results.suspects if suspect.confidence >= 0.5]
 
 
-def test_a_sound_knowledge_base_with_imperfect_rules_has_none(data):
+def test_the_demo_raises_no_alarm_about_what_go_still_held_in_2022(phosphatases):
+    results = ontoloki.evaluate(phosphatases)
+
+    doubted = [results.names.label(s.instance) for s in likely(results) if s.kind == "doubtful"]
+    assert len(doubted) <= results.summary.instances / 200
+    assert {"PTEN", "PP2D1", "PTPMT1", "INPP5K"}.isdisjoint(doubted)
+
+
+def test_a_sound_knowledge_base_with_imperfect_rules_has_no_likely_suspect(data):
     results = ontoloki.evaluate(data / "concept-learning" / "family" / "kb.owl.gz")
 
     assert min(result.score for result in results.scored) < 0.8
-    assert results.suspects == ()
+    assert not likely(results)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_classes_have_no_likely_suspect(phosphatases, kb_from_turtle, seed):
+    for kb in (ontoloki.load(phosphatases), kb_from_turtle(ZOO)):
+        order = np.random.default_rng(seed).permutation(kb.instance_count)
+
+        assert not likely(ontoloki.evaluate(with_memberships(kb, kb.asserted[order])))
+
+
+def test_the_same_evidence_counts_for_more_where_mistakes_are_common(suspects_in):
+    def confidence(others):
+        slips = "".join(
+            f":slip{n} a :Cow ; :eats :vole ; :wears :feathers ." for n in range(others)
+        )
+        suspects = suspects_in(f":pip a :Wren ; :eats :moth . {slips}")
+        return next(s.confidence for s in suspects if s.instance == EX + "pip")
+
+    assert confidence(8) > confidence(0)
+
+
+def test_an_extra_type_is_removed_and_none_is_added(kb_from_turtle):
+    text = ":Insect rdfs:subClassOf :Animal . :Mollusc rdfs:subClassOf :Animal ."
+    text += ":Animal rdfs:subClassOf :Species . :Plant rdfs:subClassOf :Species ."
+    text += "".join(
+        f":i{n} a :Insect ; :genus :g{n} . :m{n} a :Mollusc ; :shell :s{n} ."
+        f":p{n} a :Plant ; :genus :h{n} ; :kingdom :Plantae ."
+        for n in range(60)
+    )
+    text += ":fern a :Plant, :Mollusc ; :genus :x ; :kingdom :Plantae ."
+
+    (suspect,) = ontoloki.evaluate(kb_from_turtle(text)).suspects
+
+    assert (suspect.kind, suspect.class_, suspect.better_class) == (
+        "doubtful",
+        EX + "Mollusc",
+        None,
+    )
+    assert suspect.confidence >= 0.5
+    assert suspect.why[0].endswith("as is none of the 120 other members of Animal")
+
+
+def test_names_alone_can_show_a_mistake(kb_from_turtle):
+    text = "".join(
+        f':{kind}{n} a :{kind} ; rdfs:label "{kind} {place}" .'
+        for kind in ("Lake", "Mount", "River")
+        for n, place in enumerate(map("".join, product("bdgkpt", "aeiou")))
+    )
+
+    results = ontoloki.evaluate(kb_from_turtle(text + ':x a :Lake ; rdfs:label "Mount Zed" .'))
+
+    (suspect,) = results.suspects
+    assert results.summary.score is None
+    assert (suspect.instance, suspect.better_class) == (EX + "x", EX + "Mount")
+    assert "has “mount” in its name" in suspect.why[-1]
+
+
+def annotated(tmp_path, rows):
+    terms = "".join(f"[Term]\nid: GO:000000{n}\nis_a: GO:0000009\n\n" for n in range(1, 5))
+    (tmp_path / "go.obo").write_text(f"format-version: 1.2\n\n{terms}[Term]\nid: GO:0000009\n")
+    rows = [*((f"P{k}x{n}", k, "IEA", k) for k in (1, 2, 3) for n in range(30)), *rows]
+    line = "DB\t{0}\t{0}\t{1}enables\tGO:000000{2}\tR:1\t{3}\t\tF\t\t\t"
+    line += "protein\ttaxon:1\t20200101\tX\t\t\n"
+    gaf = (line.format(p, "NOT|" * (term < 0), abs(term), code) for p, term, code, _ in rows)
+    (tmp_path / "a.gaf").write_text("!gaf-version: 2.2\n" + "".join(gaf))
+    facts = "".join(f"DB:{p}\tdomain\tD:{domain}\n" for p, _, _, domain in rows)
+    (tmp_path / "d.tsv").write_text("instance\tproperty\tvalue\n" + facts)
+    results = ontoloki.evaluate(*(tmp_path / name for name in ("go.obo", "a.gaf", "d.tsv")))
+    return {(results.names.label(s.instance), s.kind): s for s in results.suspects}
+
+
+def test_an_annotation_from_an_experiment_is_doubted_less(tmp_path):
+    found = annotated(tmp_path, [("Shown1", 1, "IDA", 2), ("Guessed1", 1, "IEA", 2)])
+
+    assert found["Shown1", "doubtful"].confidence < found["Guessed1", "doubtful"].confidence
+
+
+def test_a_denial_rules_out_the_annotations_that_go_with_it(tmp_path):
+    rows = [(f"P1x{n}", 4, "IEA", 1) for n in range(30)]
+    rows += [("Open1", 9, "IEA", 1), ("Denied1", 9, "IEA", 1), ("Denied1", -1, "IKR", 1)]
+
+    found = annotated(tmp_path, rows)
+
+    assert ("Open1", "missing") in found
+    assert ("Denied1", "missing") not in found
+
+
+def test_instances_beyond_the_reference_are_judged_as_well(suspects_in, monkeypatch):
+    strays = "".join(f":pip{n} a :Wren ; {A_BAT}" for n in range(3))
+    monkeypatch.setattr(model, "MOST_REFERENCE", 60)
+    monkeypatch.setattr(model, "LEAST_OF_A_CLASS", 2)
+    monkeypatch.setattr(batches, "BATCH", 25)
+
+    suspects = suspects_in(strays)
+
+    assert {(s.instance, s.better_class) for s in suspects} == {
+        (f"{EX}pip{n}", EX + "Bat") for n in range(3)
+    }

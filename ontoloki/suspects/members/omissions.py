@@ -6,82 +6,107 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.relations import Numbers, gather
-from ontoloki.prediction.logistic import Floats
-from ontoloki.suspects.members.doubts import APART, MOST_CHANCES, Doubts
-from ontoloki.suspects.members.floors import Floor, floor_of
-from ontoloki.suspects.members.scene import NOWHERE, Flags, Scene, beside, best_of_each
+from ontoloki.negatives.context import NOWHERE
+from ontoloki.prediction.logistic import Floats, logit
+from ontoloki.suspects.members.scene import Flags, Scene, best_of_each
 
-NEARLY_AS_SURE = 0.85
-"""Of the classes that one omission leaves out, the most specific is named that is this sure."""
+SHORTLIST = 30_000
+"""Of a batch's likeliest omissions, at least so many are looked into."""
+NEARLY_AS_SURE = 0.7
+"""In log odds. Of the classes that one omission leaves out, the deepest this sure is named."""
 BROADEST_ANNOTATION = 0.15
 """A term that more of the instances have says too little to be worth proposing."""
-UNSTUDIED = 1.0
-"""How prone an instance with no other annotation is to lack one, as a rate of omissions."""
+RICH_FROM = 1000
+"""With fewer classes, as in a slim, a broad term may be the best that there is."""
 RELATED = 0.5
 """Classes that share this much of the smaller are one omission, or one denial."""
 
+WEIGHTS = {
+    "none": -2.94,
+    "likely": 1.18,
+    "likely beside its siblings": -0.08,
+    "clash": -1.9,
+    "filed too high": 2.67,
+    "nearer a stranger": -3.31,
+}
+"""In log odds. `python -m benchmarks.suspect_weights` fits them."""
 
-class Omissions(NamedTuple):
+
+class Cases(NamedTuple):
     pair: NDArray[np.intp]
     """The place among the chances."""
-    confidence: Floats
+    signs: Floats
+    """A row for each of the `WEIGHTS`."""
     instead_of: Numbers
     """The stated class above the missing one, or `NOWHERE`."""
 
 
-def omission_floor(scene: Scene) -> Floor:
-    chances = scene.chances
-    pairs = np.flatnonzero(_is_open(scene) & (scene.probability > chances.prior))
-    step = 1 + len(pairs) // MOST_CHANCES
-    sample, others = pairs[::step], pairs[~chances.is_member[pairs]]
-    weights = scene.probability[sample] * step
-    return floor_of(_absence(scene, sample), weights, _absence(scene, others))
+class Omissions(NamedTuple):
+    """One for each instance that has any."""
+
+    pair: NDArray[np.intp]
+    log_odds: Floats
+    instead_of: Numbers
 
 
-def find_omissions(scene: Scene, floor: Floor, doubts: Doubts, least: float) -> Omissions:
-    """Each instance's surest omission, unless a doubt of it proposes that class already."""
-    chances = scene.chances
-    is_lifted = scene.probability > (1 + 2 * chances.prior) / 3
-    pairs = np.flatnonzero(_is_open(scene) & ~chances.is_member & is_lifted)
+def missing_cases(scene: Scene) -> Cases:
+    chances, (_, probability, usual) = scene.chances, scene.placed
+    is_open = _is_proposable(scene)[chances.class_] & scene.is_open & scene.is_explicable
+    pairs = np.flatnonzero(is_open & ~chances.is_member & (probability > (1 + 3 * usual) / 4))
+    is_annotation = scene.is_annotation[chances.class_[pairs]]
+    promise = np.where(is_annotation, _annotation_odds(scene, pairs), logit(probability[pairs]))
+    order = np.argsort(-promise, kind="stable")
+    pairs = np.sort(pairs[order[: max(SHORTLIST, len(scene.batch.rows))]])
+    pairs = pairs[~_is_ruled_out(scene, chances.instance[pairs], chances.class_[pairs])]
     instances, classes = chances.instance[pairs], chances.class_[pairs]
-    absence = _absence(scene, pairs)
-    odds = floor.odds(absence, scene.partner_odds(instances, classes))
-    odds = np.where(scene.is_annotation[classes], _annotation_odds(scene, pairs), odds)
-    # A class that does not go with those stated would replace one, which only a doubt may propose.
-    ceiling = np.minimum(1, chances.exclusion[pairs] / APART) * (1 - absence**2)
-    confidence = odds / (1 + odds) * ceiling * (1 - floor.level**2)
-
-    kept = np.flatnonzero(confidence >= least * NEARLY_AS_SURE)
-    kept = kept[~_is_ruled_out(scene, instances[kept], classes[kept])]
-    pairs, confidence = _one_each(scene, pairs[kept], confidence[kept])
-    instances, classes = chances.instance[pairs], chances.class_[pairs]
-
-    omission, doubt = beside(doubts.instance, instances)
-    is_told = (doubts.better[doubt] != NOWHERE) & (doubts.confidence[doubt] >= least)
-    omission, doubt = omission[is_told], doubt[is_told]
-    confidence[omission[scene.overlap(classes[omission], doubts.better[doubt]) >= RELATED]] = 0
 
     owners, stated = gather(scene.specific, instances)
     above = np.flatnonzero(scene.is_below(classes[owners], stated))
     above = above[best_of_each(owners[above], -scene.sizes[stated[above]])]
     instead_of = np.full(len(pairs), NOWHERE, np.int32)
     instead_of[owners[above]] = stated[above]
-    return Omissions(pairs, confidence, instead_of)
+    signs = (
+        np.ones(len(pairs)),
+        logit(scene.probability[pairs]),
+        logit(probability[pairs].clip(max=0.999)) - logit(usual[pairs].clip(max=0.99)).clip(min=0),
+        -np.log(scene.clashes(pairs).harmony),
+        np.where(instead_of == NOWHERE, 0, _sorted_shares(scene)[instead_of]),
+        scene.batch.neighbours.similarity[instances, 0] - chances.closeness[pairs],
+    )
+    return Cases(pairs, np.array(signs), instead_of)
 
 
-def _is_open(scene: Scene) -> Flags:
-    is_wanted = scene.in_scope & (scene.sizes < 0.9 * scene.reference.matrix.shape[0])
+def find_omissions(scene: Scene) -> Omissions:
+    """The omissions; those of types as if they were as common as planted."""
+    pairs, signs, instead_of = missing_cases(scene)
+    instances, classes = scene.chances.instance[pairs], scene.chances.class_[pairs]
+    log_odds = np.array(list(WEIGHTS.values())) @ signs
+    log_odds = np.where(scene.is_annotation[classes], _annotation_odds(scene, pairs), log_odds)
+    log_odds += np.log(scene.partner_odds(instances, classes))
+
+    surest = best_of_each(instances, log_odds)
+    surest = surest[instances[surest].searchsorted(instances)]
+    is_close = log_odds >= log_odds[surest] - NEARLY_AS_SURE
+    below = np.flatnonzero(is_close & scene.is_below(classes, classes[surest]))
+    depths = np.diff(scene.kb.taxonomy.ancestors.indptr)
+    named = below[best_of_each(instances[below], depths[classes[below]] + log_odds[below] / 100)]
+    return Omissions(pairs[named], log_odds[named], instead_of[named])
+
+
+def _is_proposable(scene: Scene) -> Flags:
     is_broad = scene.sizes > BROADEST_ANNOTATION * scene.reference.matrix.shape[0]
-    is_wanted &= ~(scene.is_annotation & is_broad & (scene.kb.provenance is not None))
+    is_wanted = ~(scene.is_annotation & is_broad & (len(scene.sizes) > RICH_FROM))
     for name, classes in scene.kb.subsets.items():
         if "do_not_annotate" in name:
             is_wanted[classes] = False
-    return is_wanted[scene.chances.class_] & scene.is_examined[scene.chances.instance]
+    return is_wanted
 
 
-def _absence(scene: Scene, pairs: NDArray[np.intp]) -> Floats:
-    """How often the model expects such an instance to be outside, beside how often any is."""
-    return (1 - scene.probability[pairs]) / (1 - scene.chances.prior[pairs])
+def _sorted_shares(scene: Scene) -> Floats:
+    """For each class, the share of its members that are in some class below it."""
+    reference = scene.reference
+    below = reference.asserted @ scene.kb.taxonomy.parents @ reference.ancestors
+    return np.bincount(below.indices, minlength=len(scene.sizes)) / scene.sizes.clip(min=1)
 
 
 def _annotation_odds(scene: Scene, pairs: NDArray[np.intp]) -> Floats:
@@ -92,9 +117,10 @@ def _annotation_odds(scene: Scene, pairs: NDArray[np.intp]) -> Floats:
     """
     chances = scene.chances
     studied = np.diff(scene.batch.asserted.indptr)[chances.instance[pairs]]
-    sure = scene.probability[pairs] * chances.closeness[pairs]
-    partners = scene.partner_odds(chances.instance[pairs], chances.class_[pairs])
-    return UNSTUDIED / (1 + studied) * partners * sure / (1 - sure)
+    rate = np.maximum(chances.fact_rate[pairs], chances.word_rate[pairs] / 2)
+    sure = np.sqrt(np.minimum(scene.probability[pairs], chances.vote[pairs]) * rate) + 1e-4
+    sure *= chances.closeness[pairs].clip(0.01, 0.98)
+    return logit(sure) - np.log(1 + studied)
 
 
 def _is_ruled_out(scene: Scene, instances: Numbers, classes: Numbers) -> Flags:
@@ -104,16 +130,3 @@ def _is_ruled_out(scene: Scene, instances: Numbers, classes: Numbers) -> Flags:
     is_related = scene.overlap(classes[owners], denied) >= RELATED
     ruled_out[owners[is_related & scene.is_annotation[denied]]] = True
     return ruled_out
-
-
-def _one_each(
-    scene: Scene, pairs: NDArray[np.intp], confidence: Floats
-) -> tuple[NDArray[np.intp], Floats]:
-    instances, classes = scene.chances.instance[pairs], scene.chances.class_[pairs]
-    surest = best_of_each(instances, confidence)
-    surest = surest[instances[surest].searchsorted(instances)]
-    is_close = confidence >= NEARLY_AS_SURE * confidence[surest]
-    below = np.flatnonzero(is_close & scene.is_below(classes, classes[surest]))
-    depths = np.diff(scene.kb.taxonomy.ancestors.indptr)
-    named = below[best_of_each(instances[below], depths[classes[below]] + confidence[below])]
-    return pairs[named], confidence[named]

@@ -1,0 +1,87 @@
+"""Fit the model to the stated memberships, and have it judge every instance."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ontoloki.base.settings import Settings
+from ontoloki.features.predicates import predicates_of
+from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import Numbers, distinct
+from ontoloki.kb.scope import classes_in_scope
+from ontoloki.negatives.context import NOWHERE
+from ontoloki.prediction.model import (
+    BATCH,
+    Batch,
+    Chances,
+    Model,
+    batch_of,
+    recipe_for,
+    reference_for,
+    reference_rows,
+    train,
+)
+from ontoloki.prediction.traits import Describer
+from ontoloki.results.records import ClassResult
+from ontoloki.suspects.evidence import Evidence
+from ontoloki.suspects.members.scene import Flags, Scene
+
+
+class Learners(NamedTuple):
+    """The instances to learn from."""
+
+    order: Numbers
+    """All instances, in the order of a hash."""
+    is_exemplar: Flags | None = None
+    """False for a copy, which would vouch for its original."""
+
+
+def scenes_of(
+    kb: KnowledgeBase,
+    settings: Settings,
+    learners: Learners,
+    results: Sequence[ClassResult],
+    evidence: Evidence | None = None,
+) -> Iterator[Scene]:
+    """All instances, a batch at a time; none unless a class has two members and a non-member."""
+    sizes, scope = np.diff(kb.members.indptr), classes_in_scope(kb, settings)
+    scope = scope[(sizes[scope] > 0) & (sizes[scope] < kb.instance_count)]
+    if not (sizes[scope] > 1).any():
+        return
+    order, is_exemplar = learners
+    rows = reference_rows(kb, order if is_exemplar is None else order[is_exemplar[order]])
+    recipe = recipe_for(kb, predicates_of(kb, settings.exclude_properties).kept, results)
+    describe = Describer(kb, recipe)
+    reference = reference_for(kb, describe, rows)
+    classes = distinct(np.append(scope, reference.contexts[scope]).astype(np.int32))
+    classes, in_scope = classes[classes != NOWHERE], np.isin(np.arange(len(sizes)), scope)
+    is_flawless = np.zeros(len(sizes), dtype=bool)
+    is_flawless[[kb.taxonomy.numbers[each.iri] for each in results if each.score == 1]] = True
+    model, batch, chances = train(recipe, reference, classes)
+    judged = chain([(batch, chances)], _others(kb, model, describe, classes))
+    for batch, chances in judged:
+        yield Scene(
+            kb=kb,
+            model=model,
+            batch=batch,
+            chances=chances,
+            in_scope=in_scope,
+            is_flawless=is_flawless,
+            evidence=evidence,
+        )
+
+
+def _others(
+    kb: KnowledgeBase, model: Model, describe: Describer, classes: Numbers
+) -> Iterator[tuple[Batch, Chances]]:
+    """The instances beyond the reference."""
+    is_left = np.ones(kb.instance_count, dtype=bool)
+    is_left[model.reference.rows] = False
+    left = np.flatnonzero(is_left).astype(np.int32)
+    for start in range(0, len(left), BATCH):
+        rows = left[start : start + BATCH]
+        matrix = model.reference.aligned(describe(rows))
+        batch = batch_of(model.reference, rows, matrix, kb.asserted[rows], np.full_like(rows, -1))
+        yield batch, model.chances(batch, classes)
