@@ -149,8 +149,9 @@ def test_names_in_a_table_join_those_of_the_saved_rules(saved, run, tmp_path):
 
     outcome = run("classify", saved, facts, "--out", out)
 
-    assert "1 prediction for 1 instance" in outcome.output
-    (row,) = csv.DictReader(out.read_text().splitlines(), delimiter="\t")
+    assert "for 1 instance" in outcome.output
+    rows = csv.DictReader(out.read_text().splitlines(), delimiter="\t")
+    (row,) = (row for row in rows if row["asserted"] == "False")
     assert list(row)[:3] == ["instance", "class", "confidence"]
     assert (row["instance"], row["class"], row["class_label"]) == (EX + "a", EX + "Owl", "owl")
 

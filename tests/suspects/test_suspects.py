@@ -195,7 +195,7 @@ def test_the_same_evidence_counts_for_more_where_mistakes_are_common(suspects_in
         slips = "".join(
             f":slip{n} a :Cow ; :eats :vole ; :wears :feathers ." for n in range(others)
         )
-        suspects = suspects_in(f":pip a :Wren ; :eats :moth . {slips}")
+        suspects = suspects_in(f":pip a :Wren ; {A_BAT} {slips}")
         return next(s.confidence for s in suspects if s.instance == EX + "pip")
 
     assert confidence(8) > confidence(0)
