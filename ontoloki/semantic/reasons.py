@@ -40,9 +40,9 @@ class Match(NamedTuple):
         if not self.similarity > 0:
             return f"{term}: no match"
         if self.ancestor in (self.term, self.match):
-            return f"{term}: {'above' if self.ancestor == self.term else 'below'} {match}"
-        via = f", both below {self.ancestor.label}" if self.ancestor else ""
-        return f"{term}: like {match}{via}"
+            return f"{term}: {'broader' if self.ancestor == self.term else 'narrower'} than {match}"
+        via = f", by way of {self.ancestor.label}" if self.ancestor else ""
+        return f"{term}: nearest is {match}{via}"
 
 
 def in_one_line(matches: list[Match]) -> str:

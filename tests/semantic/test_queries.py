@@ -45,7 +45,7 @@ def test_a_query_is_ranked_and_explained(ask):
     assert rows[0] == ["query", "rank", "neighbour", "neighbour_label", "similarity", "why"]
     assert [row[:3] for row in rows[1:]] == [["p1", "1", "ORPHA:4"], ["p2", "1", "OMIM:2"]]
     assert float(rows[1][4]) == near((myopia + fits) / 2)
-    assert rows[1][5] == "myopia: shared; fits: above absences"
+    assert rows[1][5] == "myopia: shared; fits: broader than absences"
 
 
 @pytest.mark.parametrize("measure", ["phenodigm", "simgic", "context-vectors", "sparse"])
@@ -123,7 +123,7 @@ def test_simgic_is_the_weighted_jaccard_index_of_the_ancestors(kb_of, ontology):
 
 def test_why_gives_the_paths_to_the_common_ancestor(clinic):
     (match,) = ontoloki.similarity(clinic).why("ataxia", "ORPHA:4")
-    assert str(match) == "ataxia: like absences, both below brain"
+    assert str(match) == "ataxia: nearest is absences, by way of brain"
     assert [[step.label for step in path] for path in match.paths] == [
         ["ataxia"],
         ["absences", "fits"],
@@ -142,7 +142,7 @@ def test_the_page_has_every_measure_and_keeps_text_as_text(ask, monkeypatch):
 
 @pytest.mark.parametrize("question", [("--pair", "myopia", "OMIM:2"), ("--nearest", 2)])
 def test_pairs_and_neighbours_have_reasons_and_a_page(run, clinic, tmp_path, question):
-    reason = "myopia: like cataract, both below eye"
+    reason = "myopia: nearest is cataract, by way of eye"
     assert reason in run("similarity", clinic, *question, "--why").output
     run("similarity", clinic, *question, "--out", tmp_path / "page.html")
     assert reason in (tmp_path / "page.html").read_text()
