@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import ontoloki
 from ontoloki.prediction import model
 from ontoloki.suspects.members import batches
+from ontoloki.suspects.members.prevalence import prevalence_shift
 from ontoloki.synthetic.scramble import scramble, with_memberships
 
 EX = "http://example.org/"
@@ -190,15 +191,14 @@ def test_shuffled_classes_have_no_likely_suspect(phosphatases, kb_from_turtle, s
         assert not likely(ontoloki.evaluate(with_memberships(kb, kb.asserted[order])))
 
 
-def test_the_same_evidence_counts_for_more_where_mistakes_are_common(suspects_in):
-    def confidence(others):
-        slips = "".join(
-            f":slip{n} a :Cow ; :eats :vole ; :wears :feathers ." for n in range(others)
-        )
-        suspects = suspects_in(f":pip a :Wren ; {A_BAT} {slips}")
-        return next(s.confidence for s in suspects if s.instance == EX + "pip")
+def test_the_same_evidence_counts_for_more_where_mistakes_are_common():
+    middling, blatant = np.full(20, -1.0), np.full(150, 4.0)
 
-    assert confidence(8) > confidence(0)
+    rare, common = (
+        prevalence_shift(odds, 1000) for odds in (middling, np.append(middling, blatant))
+    )
+
+    assert rare < -3 < 0 < common
 
 
 def test_an_extra_type_is_removed_and_none_is_added(kb_from_turtle):
