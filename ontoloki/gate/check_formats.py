@@ -40,6 +40,8 @@ def check_text(outcome: Outcome, rows: int | None) -> str:
         shown = notes.edits[: max(errors, _TERMS) if rows is None else rows]
         out.heading("What changed")
         out.items(with_remainder(list(map(notes.item, shown)), len(notes.edits)))
+        if remark := notes.unlabelled(shown):
+            out.text(remark)
     for heading, group in _groups(outcome, notes):
         if outcome.fails(group[0]) or group[0].level is not Level.INFO:
             out.heading(heading)
@@ -119,7 +121,9 @@ CHECK_FORMATS: dict[str, Callable[[Outcome], str]] = {
 
 def _headline(outcome: Outcome) -> str:
     if outcome.passed:
-        return "ontoloki check passed"
+        warnings = sum(found.level is Level.WARN for found in outcome.findings)
+        is_news = outcome.baseline is not None and warnings > 0
+        return "ontoloki check passed" + f", with {counted(warnings, 'warning')}" * is_news
     return f"ontoloki check failed: {counted(len(outcome.failures), 'finding')} to fix"
 
 
@@ -200,17 +204,17 @@ def _is_chatter(found: Finding) -> bool:
 
 def _terms(out: Markdown, notes: TermNotes, most: int) -> None:
     shown = notes.edits[:most]
-    out.items(map(notes.item, shown))
+    out.items(notes.items(shown))
     if rest := notes.edits[most:]:
         named = list(map(notes.brief, rest[: _BRIEFLY * most]))
         out.folded(f"{len(rest):,} more", with_remainder(named, len(rest)))
     for edits, summary in (
-        (notes.minor, "with only new identifiers or changed annotations"),
+        (notes.minor, "with minor edits"),
         (notes.borrowed, "from other ontologies"),
     ):
         if edits:
             unnamed = max(0, len(edits) - _BRIEFLY * most)
             items = notes.grouped(edits[: _BRIEFLY * most])
             out.folded(f"{len(edits):,} {summary}", with_remainder(items, len(items) + unnamed))
-    if legend := notes.legend(shown):
-        out.text(legend)
+    for remark in filter(None, (notes.unlabelled(shown), notes.legend(shown))):
+        out.text(remark)

@@ -16,8 +16,8 @@ from ontoloki.releases.turnover import Ancestry
 from ontoloki.results.records import LIKELY
 
 _FIT_LEGEND = (
-    "“Plausible” means that its {} resemble those of the others there, not that no class is closer."
-    " Fit ranks that resemblance among all the {} here, from 0 to 100. Under 3 is unusual."
+    "“Plausible” means only that its {} resemble those of the others there; a closer class may"
+    " exist. The percentile ranks that among all the {} here, and under 3 is unusual."
 )
 
 _ABOUT_A_TERM = {*MILDER, *MILDER.values(), "missing_member", "repeated_term", "name_disagrees"}
@@ -25,7 +25,7 @@ _OF_ITS_EDIT = {"members_lost", "score_dropped"}
 _LOW_FIT = 1000 * UNUSUAL
 _LEAD = 0.2
 """The confidence from which another parent is worth a look, for a term under review."""
-_PROPOSALS = 2
+_PROPOSALS, _ALIKE = 2, 3
 _LINE, _BRIEF = 900, 250
 _FEW = 8
 """More minor edits than this are folded away."""
@@ -96,6 +96,35 @@ class TermNotes:
             details.append(outcome)
         details += [*self._other_parents(edit), *self._proposals(edit)]
         return shortened(self._lead(edit), 2 * _LINE), [shortened(one, _LINE) for one in details]
+
+    def items(self, edits: Sequence[Edit]) -> list[Item]:
+        """In full, with the terms of which the same is to be said under one line."""
+        alike = defaultdict(list)
+        for edit in edits:
+            alike[self._change(edit), *self.item(edit)[1]].append(edit)
+        items: list[Item] = []
+        for (change, *details), some in alike.items():
+            if len(some) < _ALIKE:
+                items += map(self.item, some)
+            else:
+                names = "; ".join(self._words.names.describe(edit.iri) for edit in some)
+                items.append(
+                    (shortened(f"Each of {len(some)}: {change}.", _LINE), [names, *details])
+                )
+        return items
+
+    def unlabelled(self, edits: Sequence[Edit]) -> str | None:
+        new, names = self._new, self._words.names
+        named = {
+            iri for edit in edits if edit.is_class and edit.iri in new.labels for iri in edit.named
+        }
+        if not (iris := sorted(named.intersection(new.by_iri).difference(names.labels))):
+            return None
+        return shortened(
+            f"The files that were read have no label for {self._words.some(iris)}."
+            " Check for a mistyped identifier, or refresh the imports.",
+            _LINE,
+        )
 
     def brief(self, edit: Edit) -> Item:
         flag = f"{self.level(edit)}: " if edit.iri in self._found else ""
@@ -193,7 +222,9 @@ class TermNotes:
         fits = sorted((self._fits[edit.iri, iri], iri) for iri in judged)[:NAMED]
         label, under = self._words.names.label, "under" if edit.is_class else "in"
         for word, is_low in (("Unusual", True), ("Plausible", False)):
-            some = [f"{label(i)} (fit {n // 10})" for n, i in fits if (n < _LOW_FIT) == is_low]
+            some = [
+                f"{label(i)} (percentile {n // 10})" for n, i in fits if (n < _LOW_FIT) == is_low
+            ]
             if some:
                 yield f"{word} {under} {listed(some)}."
 
@@ -215,12 +246,6 @@ class TermNotes:
             if children := self._by_parent.get((edit.iri, is_gain)):
                 count = counted(len(children), "direct subclass")
                 yield f"By inference it {verb} {count}: {some(children)}."
-        if edit.iri in self._new.labels and (unknown := self._unlabelled(edit)):
-            yield f"Neither the ontology nor its imports have a label for {some(unknown)}."
-
-    def _unlabelled(self, edit: Edit) -> list[str]:
-        labels = self._words.names.labels
-        return sorted(iri for iri in edit.named if iri in self._new.by_iri and iri not in labels)
 
     def _without_effect(self, edit: Edit) -> Iterator[str]:
         if kept := [iri for iri in edit.unlinked if iri in self._above_new[edit.iri]]:
@@ -240,12 +265,16 @@ class TermNotes:
     def _other_parents(self, edit: Edit) -> list[str]:
         if not edit.gained or not _is_own(edit):
             return []
+        leads = [s for s in self._new.suspects if s.kind == "missing" and s.confidence >= _LEAD]
+        above = (self._above_new[edit.iri] & self._reshaped) - {edit.iri}
+        inherited = {one.class_ for one in leads if one.instance in above}
         return [
             f"Might also be {'under' if edit.is_class else 'in'} {self._words.some([one.class_])}"
-            f" (confidence {one.confidence:.2f}){f': {one.why[0]}' if one.why else ''}"
-            for one in self._new.suspects
-            if (one.instance, one.kind) == (edit.iri, "missing")
-            and _LEAD <= one.confidence < LIKELY
+            + "".join(f": {why}" for why in one.why[:1])
+            for one in leads
+            if one.instance == edit.iri
+            and one.class_ not in inherited
+            and one.confidence < LIKELY
             and (edit.iri, one.class_) not in self._advised
         ][:1]
 

@@ -133,6 +133,16 @@ def test_each_kind_of_edit_is_named(edition, term):
     assert "(EX:994): has a new identifier, in place of EX:904, with the same axioms." in said
 
 
+def test_what_holds_for_many_terms_is_said_once(edition, term):
+    def three(*tags):
+        return edition(add="".join(term(900 + n, f"neuron {n}", "neuron", *tags) for n in range(3)))
+
+    said = comment(three("relationship: part_of EX:77"), three())
+
+    assert "- Each of 3: adds 'part of' some EX:77.\n  - neuron 0 (EX:900); neuron 1 (" in said
+    assert said.count("no label for EX:77. Check for a mistyped identifier") == 1
+
+
 def test_a_term_that_repeats_another_is_a_warning(edition, first, term):
     new = edition(add=term(900, "Neurons of the sensory", "neuron"))
 
