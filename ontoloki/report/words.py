@@ -84,6 +84,8 @@ def _qualifier(filler: Expression, at_least: int, names: Names) -> Words:
 
 
 def _related(property: str, inverse: bool, other: Words, names: Names) -> Words:
+    if inverse and (verb := verb_of(property, names)).startswith("has "):
+        return [f"is the {verb.removeprefix('has ')} of ", *other]
     if inverse:
         return ["is what ", *other, f" {verb_of(property, names)}"]
     return [f"{verb_of(property, names)} ", *other]

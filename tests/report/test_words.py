@@ -14,6 +14,7 @@ from ontoloki.report.words import plain_words
         (Some("part_of", Named("organelle")), "is part of some organelle"),
         (Some("has_atom", Named("N"), at_least=3), "has atom at least 3 N"),
         (Some("owns", Named("firm"), inverse=True), "is what some firm owns"),
+        (Some("hasOwner", Named("firm"), inverse=True), "is the owner of some firm"),
         (Some("eats", Some("eats", Named("moth"))), "eats something that eats some moth"),
         (Range("mass", XSD + "double", "40", "50"), "has mass at least 40 and at most 50"),
         (Not(Some("eats", EVERYTHING)), "is not one that eats something"),

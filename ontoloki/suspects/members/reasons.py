@@ -21,6 +21,8 @@ MOST_CONDITIONS = 3
 """A longer rule settles nothing for a reader."""
 TELLING = 0.4
 """The share of a trait's holders that must be members for it to be cited."""
+LEAST_FOR_A_WORD = 5
+"""A word that fewer members have, such as a first name, may well be a coincidence."""
 USUAL = 0.6
 """The share of members that must have a fact for its absence to be cited."""
 
@@ -50,6 +52,8 @@ class Explainer:
         self._scene, self._names, self._reference = scene, scene.kb.names, scene.reference
         self._said, self._written = Memo(self._in_words), Memo(self._in_manchester)
         self._is_fact = np.array(list(map(_is_citable, self._reference.traits)), dtype=bool)
+        words = [type(each) is Word and each.text[0] != "-" for each in self._reference.traits]
+        self._is_word = np.array(words, dtype=bool)
 
     def of_doubts(
         self, pairs: NDArray[np.intp], stated: Numbers, clashing: Numbers, better: NDArray[np.intp]
@@ -83,9 +87,11 @@ class Explainer:
     def of_omissions(self, pairs: NDArray[np.intp], it: str = "this class") -> Iterator[Reasons]:
         pair, trait, inside, holders, lift = self._traits(pairs)
         rate, cells = inside / (holders + 2), (pair, trait, inside, holders)
-        is_for, is_word = rate > TELLING, self._reference.is_word[trait]
+        is_for, is_word = rate > TELLING, self._is_word[trait]
         facts = _best(len(pairs), is_for & self._is_fact[trait] & (lift > 1.1), rate, *cells)
-        words = _best(len(pairs), is_for & is_word & (lift > 2), rate, *cells)
+        words = _best(
+            len(pairs), is_for & is_word & (lift > 2) & (inside >= LEAST_FOR_A_WORD), rate, *cells
+        )
         found = zip(facts, words, self._company(pairs), self._neighbours(pairs), strict=True)
         for fact, word, company, near in found:
             cited = sorted(filter(None, (fact, word)), key=lambda c: -c.inside / (c.holders + 2))
@@ -160,8 +166,6 @@ class Explainer:
     def _in_words(self, cited: tuple[int, bool]) -> str:
         (column, is_lacked), label = cited, self._names.label
         match trait := self._reference.traits[column]:
-            case Word(text) if text.startswith("-"):
-                return f"has a name that ends in “{text}”"
             case Word(text):
                 return f"has “{text}” in its name or text"
             case Span(property, text=text):
