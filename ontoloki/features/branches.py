@@ -34,7 +34,7 @@ class Branches(NamedTuple):
     upper: _Places
     """With `lower`: each member, and itself or a member above it in its branch."""
 
-    def support(self) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
+    def support(self) -> tuple[NDArray[np.int64], NDArray[np.number], NDArray[np.number]]:
         """The columns in use; the heads that have each; and the members, once for each source."""
         columns = distinct(self.columns)
         places = columns.searchsorted(self.columns)

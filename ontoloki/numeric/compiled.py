@@ -84,7 +84,7 @@ def _compile(function: _Function, kind: type[CPUDispatcher], **options: Any) -> 
     dispatcher = kind(function, targetoptions=_OPTIONS | options)
     # Where neither the package's folder nor the user's home can be written, compile on each run.
     with suppress(RuntimeError):
-        dispatcher._cache = SturdyCache(function)
+        cast(Any, dispatcher)._cache = SturdyCache(function)
     return cast(_Function, dispatcher)
 
 

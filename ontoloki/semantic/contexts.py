@@ -44,7 +44,7 @@ class ContextVectors:
 
     def of_all(self) -> Cosine:
         weights, company = self._factors(np.arange(self._described.shape[0], dtype=np.int32))
-        silent = np.flatnonzero(weights @ company.any(axis=1) == 0)
+        silent = np.flatnonzero(weights @ np.asarray(company.any(axis=1)) == 0)
         if self._corpus and len(silent) == weights.shape[0]:
             reason = "no word of any class is in it; expected text, a sentence or note on each line"
             raise InputError(reason, self._corpus)

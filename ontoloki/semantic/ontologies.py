@@ -37,7 +37,9 @@ class Apart:
         """`alone` builds the measure of some classes, which it numbers from 0."""
         self.symmetric = joint.symmetric
         self._ontology, self._joint = ontology, joint
-        self._parts = Memo(lambda own: alone(np.flatnonzero(ontology == own).astype(np.int32)))
+        self._parts: Memo[int, Measure] = Memo(
+            lambda own: alone(np.flatnonzero(ontology == own).astype(np.int32))
+        )
         order = np.argsort(ontology, kind="stable")
         self._local = np.empty(len(ontology), np.int32)
         self._local[order] = np.arange(len(order)) - ontology[order].searchsorted(ontology[order])

@@ -25,7 +25,7 @@ _INVERSES = np.array([pow(_BASE, -n, 2**64) for n in range(MAX_WORDS + 1)], dtyp
 
 def mixed(*parts: NDArray[np.integer | np.bool_]) -> Hashes:
     """One hash of several columns of numbers."""
-    state = np.uint64(1)
+    state: np.uint64 | Hashes = np.uint64(1)
     for part in parts:
         state = (state + part.astype(np.uint64)) * np.uint64(0xBF58476D1CE4E5B9)
         state ^= state >> np.uint64(29)
