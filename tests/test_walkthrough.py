@@ -33,8 +33,8 @@ def steps(page):
 
 
 def without_estimates(text):
-    """Confidences and fits may move by a point with the processor's rounding."""
-    return re.sub(r"\d+%|fit \d+", "#", text)
+    """Confidences and percentiles may move by a point with the processor's rounding."""
+    return re.sub(r"\d+%|percentile \d+", "#", text)
 
 
 def absent(lines, output):
