@@ -30,9 +30,10 @@ def test_each_axiom_is_a_sentence(kb_from_turtle):
         "Flier SubClassOf Animal",
         "Bat SubClassOf Mammal",
         "Bat SubClassOf Animal",
+        "Bat SubClassOf Flier",
         "Bat SubClassOf has_part some Wing",
         "Flier EquivalentTo Animal and has_part some Wing",
-        *("pip Type Bat", "pip Type Mammal", "pip Type Animal"),
+        *("pip Type Bat", "pip Type Mammal", "pip Type Flier", "pip Type Animal"),
         *("pip eats moth", "pip coat coat=dark%20brown"),
     }
 
@@ -49,10 +50,18 @@ def test_opa2vec_adds_the_text(kb_from_turtle):
 
 
 @pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
-def test_the_reasoner_adds_what_the_closure_cannot_find(kb_from_turtle):
-    found = sentences(kb_from_turtle(ZOO, instances="individuals", reason=True))
+def test_hermit_adds_what_lies_outside_el(kb_from_turtle):
+    diet = """
+        :Bat rdfs:subClassOf
+            [ a owl:Restriction ; owl:onProperty :eats ; owl:allValuesFrom :Prey ] .
+        :eats a owl:ObjectProperty . :Prey a owl:Class . :moth a :Animal .
+    """
+    without, with_hermit = (
+        sentences(kb_from_turtle(ZOO + diet, instances="individuals", reason=reason))
+        for reason in (False, True)
+    )
 
-    assert {"Bat SubClassOf Flier", "pip Type Flier"} <= found
+    assert with_hermit - without == {"moth Type Prey"}
 
 
 def test_inferred_memberships_match_a_sparql_engine(enzymes, phosphatases):
