@@ -19,6 +19,7 @@ from ontoloki.base.settings import Settings
 from ontoloki.base.vocabulary import LABEL, SUBCLASS_OF, TYPE
 from ontoloki.gate.plausibility import FALSE_ALARMS
 from ontoloki.kb.build import build_knowledge_base
+from ontoloki.kb.inference import redundant_links
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of
 from ontoloki.kb.scope import own_classes
@@ -64,7 +65,8 @@ def links_of(suspects: tuple[Suspect, ...], kind: str) -> list[Link]:
 def own_links(kb: KnowledgeBase) -> list[Link]:
     """The stated links of the ontology's own terms, other than those that are entailed anyway."""
     iris, is_own = kb.taxonomy.iris, own_classes(kb, SETTINGS)
-    links = zip(*pairs_of(kb.taxonomy.stated > kb.entailed_links), strict=True)
+    entailed = redundant_links(kb.taxonomy, kb.reasoner, kb.taxonomy.stated)
+    links = zip(*pairs_of(kb.taxonomy.stated > entailed), strict=True)
     return [(iris[child], iris[parent]) for child, parent in links if is_own[child]]
 
 

@@ -15,7 +15,6 @@ from ontoloki.base.settings import LoadSettings
 from ontoloki.base.vocabulary import Literal
 from ontoloki.expressions.model import Expression
 from ontoloki.kb.axioms import Axiom
-from ontoloki.kb.inference import redundant_links
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.provenance import Provenance
 from ontoloki.kb.restrictions import Restrictions
@@ -98,11 +97,6 @@ class KnowledgeBase:
     """If the instances are subclasses: by property and class, a digest of its annotations."""
     files: tuple[InputFile, ...]
     notices: tuple[Notice, ...]
-
-    @cached_property
-    def entailed_links(self) -> csr_array:
-        """Those of the stated links that the other axioms entail too."""
-        return redundant_links(self.taxonomy, self.reasoner, self.taxonomy.stated)
 
     @cached_property
     def members(self) -> csr_array:

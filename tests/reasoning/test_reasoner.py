@@ -12,6 +12,7 @@ from benchmarks.elk import as_we_have_it, elk, ours
 from benchmarks.random_el import random_ontology
 from benchmarks.reasoning import ONTOLOGIES
 from ontoloki.expressions.model import NO_INSTANCE, Named
+from ontoloki.kb.inference import redundant_links
 from ontoloki.kb.relations import pairs_of
 from ontoloki.reasoning import facts
 from ontoloki.reasoning.axioms import Axiom, RoleAxiom
@@ -111,11 +112,12 @@ def test_a_link_that_the_other_axioms_entail_is_known_as_such(ontologies):
     outcomes = Counter()
     for kb in (kb for kb in ontologies.values() if not (kb.equivalent or kb.unsatisfiable)):
         axioms, iris, whole = all_axioms(kb.reasoner), kb.taxonomy.iris, kb.reasoner
+        entailed = redundant_links(kb.taxonomy, whole, kb.taxonomy.stated)
         for child, parent in zip(*pairs_of(kb.taxonomy.stated), strict=True):
             link, others = Axiom(Named(iris[child]), Named(iris[parent])), list(axioms)
             others.remove(link)
             without = Reasoner(whole.classes, axioms=others, role_axioms=whole.role_axioms)
-            outcomes[without.entails(link.left, link.right), kb.entailed_links[child, parent]] += 1
+            outcomes[without.entails(link.left, link.right), entailed[child, parent]] += 1
     assert outcomes[True, False] == 0
     assert 20 * outcomes[False, True] < outcomes[False, False]
     assert outcomes[True, True] > 5
