@@ -16,7 +16,8 @@ def test_intrinsic_measures_match_nxontology(phosphatases):
     theirs = [peer.similarity(*pair, "intrinsic_ic") for pair in zip(first, second, strict=True)]
 
     for measure, name in {"resnik": "resnik_scaled", "lin": "lin", "tversky": "batet"}.items():
-        options = {"information": "structure", "part_of": False, "alpha": 1, "beta": 1}
+        weights = {"alpha": 1, "beta": 1} if measure == "tversky" else {}
+        options = {"information": "structure", "part_of": False, **weights}
         ours = ontoloki.similarity(kb, measure=measure, **options).pairs(first, second)
         assert ours == pytest.approx([getattr(pair, name) for pair in theirs], abs=1e-6)
 
