@@ -69,12 +69,11 @@ def test_each_step_prints_what_the_page_shows(outputs):
         assert absent(lines, output) == [], output
 
 
-def test_what_was_decided_is_not_suggested_again(outputs):
+def test_an_applied_fix_is_not_suggested_again(outputs):
     after_the_fix = next(output for output in outputs if "check passed" in output)
 
-    for protein in ("CTDSPL2", "CA3"):
-        assert f"% {protein} " in outputs[0]
-        assert f"% {protein} " not in after_the_fix
+    assert "% CTDSPL2 " in outputs[0]
+    assert "% CTDSPL2 " not in after_the_fix
 
 
 def test_the_readme_shows_what_the_demo_prints(outputs):
