@@ -19,8 +19,6 @@ from ontoloki.suspects.members.scene import Flags, Scene, beside
 
 BOTH_MAY_HOLD = 0.65
 """The most confidence in a doubt that rests on another class: a footballer may yet be a painter."""
-MAY_BE_MEANT = 0.75
-"""The most confidence in a more specific class: the broader one is true, and may be deliberate."""
 ROOMY = 1.25
 """Instances have at most this many classes each, on average, where classes compete."""
 LEAST_CONFIDENCE = 0.02
@@ -47,11 +45,7 @@ def suspects_of(
     scene: Scene, doubts: Doubts, omissions: Omissions, shifts: Shifts
 ) -> list[Suspect]:
     doubted = _capped(scene, doubts, chance(doubts.log_odds + shifts.doubts))
-    is_type = _is_type(scene, omissions)
-    omitted = chance(omissions.log_odds + shifts.omissions * is_type)
-    omitted = _under(
-        np.where(is_type & (omissions.instead_of != NOWHERE), MAY_BE_MEANT, 1), omitted
-    )
+    omitted = chance(omissions.log_odds + shifts.omissions * _is_type(scene, omissions))
     omitted[_is_told(scene, doubts, doubted, omissions, omitted)] = 0
     share = min(LEAD_SHARE, MOST_LEADS / scene.kb.instance_count)
     leads, explainer = max(LEAST_LEADS, ceil(share * scene.examined_count)), Explainer(scene)
@@ -72,11 +66,6 @@ def _capped(scene: Scene, doubts: Doubts, confidence: Floats) -> Floats:
     crowding = float(scene.crowding[scene.has_class].mean()) if scene.has_class.any() else 1
     may_be_both = (doubts.clashing != NOWHERE) & (doubts.better == NOWHERE)
     cap = np.minimum(round(ROOMY / crowding, 2), np.where(may_be_both, BOTH_MAY_HOLD, 1))
-    return _under(cap, confidence)
-
-
-def _under(cap: NDArray, confidence: Floats) -> Floats:
-    """A low confidence stays nearly as it is, and the order among the high ones is kept."""
     return confidence / (1 + confidence * (1 / cap - 1))
 
 
