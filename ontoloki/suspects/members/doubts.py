@@ -24,8 +24,8 @@ MOST_RIVALS = 12
 STATED_RIVAL = 0.75
 TELLING_SKILL = 0.25
 """Among classes that are told apart less well than this, a misfit is less of a surprise."""
-NAMED_FROM = 0.7
-"""The chance that a better class must have to be named."""
+NAMED_FROM = 0.78
+"""The chance that a better class must have to be named, and its share among one trait's holders."""
 BY_EXPERIMENT = 0.15
 """Annotations from experiments are withdrawn about a seventh as often as others."""
 
@@ -163,7 +163,8 @@ def _rivals(scene: Scene, instances: Numbers, classes: Numbers) -> tuple[Floats,
     apartness = (1 - scene.overlap(one, other) / APART).clip(min=0)
     rivalry, better = np.zeros(len(instances)), np.full(len(instances), NOWHERE)
     np.maximum.at(rivalry, doubt, gain[rival] * apartness)
-    is_sure = (scene.probability[rival] >= NAMED_FROM) & scene.is_explicable[rival]
+    plainest = np.maximum(chances.fact_rate[rival], chances.word_rate[rival])
+    is_sure = np.minimum(scene.probability[rival], plainest) >= NAMED_FROM
     is_sure &= (apartness > 0) & scene.in_scope[other]
     sure, depths = np.flatnonzero(is_sure), np.diff(scene.kb.taxonomy.ancestors.indptr)
     named = sure[best_of_each(doubt[sure], depths[other[sure]] + scene.probability[rival[sure]])]
