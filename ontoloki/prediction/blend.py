@@ -89,7 +89,7 @@ def _terms(pairs: Pairs, around: _Terms) -> _Terms:
 
 def _tamed(log_odds: _Terms) -> _Terms:
     """Traits are not independent, so the more that they add up to, the less each counts."""
-    return np.copysign(np.log(1 + abs(log_odds)), log_odds) / 2
+    return np.asarray(np.copysign(np.log(1 + abs(log_odds)), log_odds) / 2, np.float32)
 
 
 def _grades(terms: _Terms) -> Grades:

@@ -41,13 +41,18 @@ def nearest(
     trait, which weighs most, is thus followed to the end.
     """
     squares = weights.astype(np.float64) ** 2
-    scales = [1 / np.sqrt(np.maximum(rows @ squares, 1e-9)) for rows in (asked, reference)]
-    found = Neighbours(*(np.zeros((len(own), NEAREST), kind) for kind in (np.int32, np.float32)))
+    scales = _scale(asked, squares), _scale(reference, squares)
+    shape = len(own), NEAREST
+    found = Neighbours(np.zeros(shape, np.int32), np.zeros(shape, np.float32))
     scratch = np.zeros(reference.shape[0]), np.zeros(reference.shape[0] + 1, np.int32)
     shortlist = np.zeros(SHORTLIST, np.int32), np.zeros(SHORTLIST, np.float32)
-    lines = map(lines_of, (asked, reference, reference.tocsc()))
+    lines = lines_of(asked), lines_of(reference), lines_of(reference.tocsc())
     _search(*lines, own, squares, *scales, reach, *scratch, squares * 0, *shortlist, *found)
     return found
+
+
+def _scale(rows: csr_array, squares: NDArray) -> NDArray:
+    return 1 / np.sqrt(np.maximum(rows @ squares, 1e-9))
 
 
 @compiled

@@ -86,11 +86,17 @@ _VOTED, _POINTED_TO, _STATED, _SAMPLED = range(1, 5)
 def scratch_for(counts: Counts, asked: Asked) -> _Scratch:
     traits, rows = len(counts.holders), len(asked.own)
     return _Scratch(
-        *(np.zeros(traits, np.int32) for _ in range(2)),
-        np.zeros(len(counts.traits.starts), np.uint8),
-        *(np.zeros(traits, kind) for kind in (np.int64, np.int32)),
-        *(np.zeros(MOST_HALLMARKS, kind) for kind in (np.int32, np.float64)),
-        *(np.zeros(rows, kind) for kind in (np.float32, np.float32, np.uint8, np.int32)),
+        inside=np.zeros(traits, np.int32),
+        around=np.zeros(traits, np.int32),
+        is_around=np.zeros(len(counts.traits.starts), np.uint8),
+        slot=np.zeros(traits, np.int64),
+        seen=np.zeros(traits, np.int32),
+        hallmarks=np.zeros(MOST_HALLMARKS, np.int32),
+        merits=np.zeros(MOST_HALLMARKS, np.float64),
+        vote=np.zeros(rows, np.float32),
+        closest=np.zeros(rows, np.float32),
+        state=np.zeros(rows, np.uint8),
+        listed=np.zeros(rows, np.int32),
     )
 
 

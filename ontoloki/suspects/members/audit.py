@@ -40,7 +40,7 @@ def audit_members(kb: KnowledgeBase, scenes: Iterator[Scene]) -> Audit:
 
 
 def _neighbours(kb: KnowledgeBase, batch: Batch) -> csr_array:
-    rows, similarity = (each[:, :NEIGHBOURS_KEPT] for each in batch.neighbours)
+    rows, similarity = batch.neighbours.rows, batch.neighbours.similarity[:, :NEIGHBOURS_KEPT]
     owners, places = similarity.nonzero()
     cells = similarity[owners, places], (batch.rows[owners], batch.rows[rows[owners, places]])
     return csr_array(cells, shape=(kb.instance_count, kb.instance_count))
