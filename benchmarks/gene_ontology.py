@@ -22,6 +22,8 @@ from sklearn.tree import DecisionTreeClassifier
 import ontoloki
 from benchmarks.common import data_folder, print_ratio, run_ontoloki, timed
 from ontoloki.base.settings import Settings
+from ontoloki.evaluation.scorer import ClassScorer
+from ontoloki.evaluation.workers import score_all
 from ontoloki.features.table import flatten
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.negatives.context import Contexts
@@ -96,6 +98,7 @@ def main() -> None:
     parser.add_argument("--unpruned-sample", type=int, default=1000, help="for the unpruned tree")
     parser.add_argument("--jrip-sample", type=int, default=200, help="for JRip")
     parser.add_argument("--weka", type=Path, help="the path of weka.jar")
+    parser.add_argument("--quick", action="store_true", help="stop after the bounded tree")
     options = parser.parse_args()
 
     names = ("go.obo.gz", "goa_human.gaf.gz", "domains.tsv.gz")
@@ -123,8 +126,13 @@ def main() -> None:
 
     bounded = partial(run_tree, min_samples_leaf=2, max_depth=20)
     tree_seconds = against("bounded tree", bounded, options.sample, results)
-    print_ratio("scoring", seconds, "bounded tree", tree_seconds)
+    settings, targets = Settings(min_members=10), [kb.taxonomy.numbers[iri] for iri in sorted(iris)]
+    _, scoring = timed(lambda: score_all(ClassScorer(kb, settings), targets, 1, None, None))
+    print_ratio("rules and scores", scoring, "bounded tree", tree_seconds)
+    print_ratio("all of evaluate", seconds, "bounded tree", tree_seconds)
     print_ratio("whole command", whole.cpu, "bounded tree", tree_seconds)
+    if options.quick:
+        return
     by_tree, tree_learner_seconds = score(learner="tree")
     job = f"--learner tree (kappa {by_tree.summary.score})"
     print_ratio(job, tree_learner_seconds, "bounded tree", tree_seconds)
@@ -134,7 +142,7 @@ def main() -> None:
     print_ratio("--min-support 1", lenient_seconds, "unpruned tree", unpruned)
     if options.weka:
         jrip = against("JRip", partial(run_jrip, jar=options.weka), options.jrip_sample, results)
-        print_ratio("scoring", seconds, "JRip", jrip)
+        print_ratio("rules and scores", scoring, "JRip", jrip)
 
 
 if __name__ == "__main__":
