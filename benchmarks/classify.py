@@ -18,6 +18,7 @@ from sklearn.linear_model import LogisticRegression
 import ontoloki
 from benchmarks.common import print_ratio, timed
 from benchmarks.planting import DATA_SETS, loaded, swap_types
+from ontoloki.base.settings import Settings
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of, relation
 from ontoloki.prediction.model import recipe_for
@@ -61,7 +62,7 @@ def figures(chances: np.ndarray, truth: np.ndarray, stated: np.ndarray) -> list[
 
 def regression(known: KnowledgeBase, asked: list[int], classes: np.ndarray, c: float) -> np.ndarray:
     rows = np.append(np.arange(known.instance_count), asked).astype(np.int32)
-    table = Describer(known, recipe_for(known, [*known.links, *known.attributes], ()))(rows).matrix
+    table = Describer(known, recipe_for(known, Settings(), ()))(rows).matrix
     table = csr_array(table[:, np.flatnonzero(table.sum(axis=0) > 1)], dtype=float)
     old, new = table[: known.instance_count], table[known.instance_count :]
     model = LogisticRegression(solver="liblinear", C=c, dual=True, tol=0.1, random_state=0)

@@ -76,8 +76,7 @@ def evaluate_kb(
     classes, bounded = within_bound(kb, [results[target] for target in targets])
 
     if isinstance(scorer.features, FeatureTable):
-        groups = scorer.features.groups
-        learners = Learners(scorer.contexts.rows(None), groups.is_exemplar if groups else None)
+        learners = Learners(scorer.contexts.rows(None), scorer.features.groups)
         audit = audit_members(kb, scenes_of(kb, settings, learners, classes, evidence))
     else:
         audit = audit_links(kb, settings)

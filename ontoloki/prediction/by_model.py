@@ -16,7 +16,7 @@ from ontoloki.prediction.logistic import chance
 from ontoloki.prediction.model import BATCH, Batch, Model, batch_of, train
 from ontoloki.prediction.traits import Beside, Describer, Span, Trait, Word
 from ontoloki.results.document import Results
-from ontoloki.results.records import LIKELY, Verdict
+from ontoloki.results.records import LIKELY
 
 ALWAYS_MEASURED = 5
 """The largest classes, so that an instance to which nothing points still gets an answer."""
@@ -34,7 +34,9 @@ def unrecorded(model: Model, kb: KnowledgeBase, count: int) -> list[str]:
     if any("facts" in file.read for file in kb.files) or given - known - _implied(kb, known):
         return sorted(known - given)
     reference = model.reference
-    usual = np.flatnonzero(reference.holders * count >= SURELY_THERE * reference.matrix.shape[0])
+    usual = np.flatnonzero(
+        reference.holders * np.int64(count) >= SURELY_THERE * reference.matrix.shape[0]
+    )
     return sorted({p for n in usual.tolist() for p in _properties_of(reference.traits[n])} - given)
 
 
@@ -49,7 +51,7 @@ def without(model: Model, properties: Collection[str]) -> Model:
     traits = [reference.traits[column] for column in kept]
     reference = replace(reference, traits=traits, matrix=tidy(reference.matrix[:, kept]))
     classes = np.flatnonzero(np.diff(reference.members.indptr)).astype(np.int32)
-    return train(model.recipe, reference, classes)[0]
+    return train(model.recipe, reference, classes)[0] if len(classes) else model
 
 
 def _properties_of(trait: Trait) -> Iterator[str]:
@@ -66,7 +68,7 @@ def rank_classes(
 ) -> tuple[Found, int]:
     """The classes that anything points to; and how many nodes had no trait that the model knows."""
     numbers, sizes = kb.taxonomy.numbers, np.diff(model.reference.members.indptr)
-    wanted = [r.iri for r in results.classes if r.verdict != Verdict.NO_CONTRAST]
+    wanted = results.by_iri
     is_wanted = np.isin(np.arange(len(sizes)), [numbers.get(iri, -1) for iri in wanted])
     is_wanted &= (sizes > 0) & (sizes < model.reference.matrix.shape[0])
     if not is_wanted.any():
@@ -142,12 +144,10 @@ class _Ranker:
         """An instance that the model holds just as it is given is judged by the others alone."""
         reference = self._model.reference
         matrix = reference.aligned(describe(rows))
-        own = np.where(
-            np.diff((matrix - reference.matrix[own].astype(np.int8)).indptr) == 0, own, -1
-        )
+        own = reference.places_of(matrix, own)
         is_own = (own >= 0)[:, None]
         asserted = reference.asserted[own].multiply(is_own) + stated.multiply(~is_own)
-        return batch_of(reference, rows, matrix, tidy(asserted.tocsr()), own.astype(np.int32))
+        return batch_of(reference, rows, matrix, tidy(asserted.tocsr()), own)
 
     def _ranked(self, batch: Batch, stated: csr_array) -> Found:
         ancestors, cells = self._model.reference.ancestors, []
@@ -161,7 +161,8 @@ class _Ranker:
         held = tidy(stated @ ancestors)
         found = found._replace(asserted=holds_at(held, found.nodes, found.classes))
         if held.nnz:
-            found = _given_the_stated(found, ancestors)
+            raised = _given_the_stated(found, ancestors)
+            found = _passed_up(raised, ancestors)._replace(asserted=raised.asserted)
         is_described = np.diff(batch.matrix.indptr) > 0
         found = found.where(self._is_wanted[found.classes] & is_described[found.nodes])
         return found._replace(nodes=batch.rows[found.nodes])

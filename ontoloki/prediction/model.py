@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.names import Resolver
+from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import (
     Expression,
     Named,
@@ -20,6 +22,9 @@ from ontoloki.expressions.model import (
     any_of,
     conjuncts,
 )
+from ontoloki.features.measures import scales_of
+from ontoloki.features.predicates import predicates_of
+from ontoloki.features.serials import without_serials
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, tidy
 from ontoloki.prediction import signs as sign
@@ -29,6 +34,7 @@ from ontoloki.prediction.reference import Reference
 from ontoloki.prediction.signs import Pairs
 from ontoloki.prediction.traits import Describer, Recipe, spans_of
 from ontoloki.results.records import ClassResult
+from ontoloki.text.descriptions import COMMENTS, DEFINITIONS, EXACT_SYNONYMS, LOOSE_SYNONYMS
 
 MOST_REFERENCE = 100_000
 BATCH = 100_000
@@ -105,12 +111,19 @@ def reference_rows(kb: KnowledgeBase, order: Numbers) -> Numbers:
     return order[is_kept]
 
 
-def recipe_for(
-    kb: KnowledgeBase, properties: Iterable[str], classes: Sequence[ClassResult]
-) -> Recipe:
-    known = tuple(sorted(properties))
+def recipe_for(kb: KnowledgeBase, settings: Settings, classes: Sequence[ClassResult]) -> Recipe:
+    """Without what is excluded, and what only tells the row or the batch, as for the rules."""
+    scales = scales_of(kb.attributes)
+    measuring = without_serials(scales, kb, settings.keep_properties)[0]
+    barred = {each.property for each in scales} - {each.property for each in measuring}
+    prose = *EXACT_SYNONYMS, *LOOSE_SYNONYMS, *DEFINITIONS, *COMMENTS
+    resolver = Resolver(kb.names, {*kb.links, *kb.attributes, *prose}, "property")
+    for name in filter(None, (settings.group_by, *settings.exclude_properties)):
+        barred.update(resolver.find(name))
+    known = tuple(sorted(predicates_of(kb, settings.exclude_properties).kept - barred))
     tests = tuple(dict.fromkeys(islice(_tests(classes), MOST_TESTS)))
-    return Recipe(known, tuple(spans_of(kb, known)), tests)
+    texts = tuple(kind for kind in prose if kind not in barred)
+    return Recipe(known, tuple(spans_of(kb, known)), tests, texts)
 
 
 def reference_for(kb: KnowledgeBase, describe: Describer, rows: Numbers) -> Reference:

@@ -78,6 +78,11 @@ class Reference:
         shape = len(columns), len(self.traits)
         return tidy(described.matrix @ relation(np.arange(len(columns)), columns, shape))
 
+    def places_of(self, matrix: csr_array, places: Numbers) -> Numbers:
+        """These places, where the reference instance there has just the same traits; else -1."""
+        differences = matrix - self.matrix[places].astype(np.int8)
+        return np.where(np.diff(differences.indptr) == 0, places, -1).astype(np.int32)
+
     def neighbours(self, matrix: csr_array, own: Numbers) -> Neighbours:
         reach = max(LEAST_REACH, SEARCH_STEPS // self.matrix.shape[0])
         return nearest(matrix, own, self.matrix, self.weights, reach)

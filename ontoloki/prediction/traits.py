@@ -21,10 +21,6 @@ from ontoloki.kb.extension import Extensions
 from ontoloki.kb.model import Attribute, KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct, pairs_of, relation
 from ontoloki.text.descriptions import (
-    COMMENTS,
-    DEFINITIONS,
-    EXACT_SYNONYMS,
-    LOOSE_SYNONYMS,
     names_of,
     texts_of,
 )
@@ -74,6 +70,8 @@ class Recipe(Struct, frozen=True):
     properties: tuple[str, ...]
     spans: tuple[Span, ...]
     tests: tuple[Expression, ...]
+    texts: tuple[str, ...]
+    """The kinds of synonym, definition and comment whose words count."""
 
 
 class Described(NamedTuple):
@@ -214,8 +212,7 @@ class Describer:
     @cached_property
     def _prose(self) -> dict[int, list[str]]:
         """Synonyms, definitions, and the values that are text of several words."""
-        kinds = *EXACT_SYNONYMS, *LOOSE_SYNONYMS, *DEFINITIONS, *COMMENTS
-        prose = texts_of(self._kb, self._kb.nodes, kinds)
+        prose = texts_of(self._kb, self._kb.nodes, self._recipe.texts)
         for attribute in self._attributes.values():
             literals = attribute.literals
             is_text = [" " in each.lexical and _is_string(each.datatype) for each in literals]

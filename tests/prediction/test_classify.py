@@ -81,6 +81,14 @@ def test_the_model_ranks_classes_and_shows_the_clause_that_fires(saved, turtle_f
     assert next(p.class_ for p in found.predictions if p.instance == EX + "c") == EX + "Fish"
 
 
+def test_a_class_that_nearly_all_are_in_is_still_given(turtle_file):
+    text = "".join(f":i{n} a :{'AB'[n >= 36]} ; :p :{'vw'[n >= 36]} ." for n in range(40))
+
+    found = ontoloki.classify(ontoloki.evaluate(turtle_file(text)), turtle_file(":n :p :v ."))
+
+    assert classes_of(found) == {"n": {"A"}}
+
+
 def test_a_new_instance_may_link_to_known_ones_without_their_types(turtle_file):
     text = "".join(
         f":p{n} a :Player ; :at :club{n} . :club{n} a :Club ."

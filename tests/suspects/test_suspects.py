@@ -1,3 +1,4 @@
+import gc
 from itertools import product
 
 import numpy as np
@@ -9,6 +10,7 @@ import ontoloki
 from ontoloki.prediction import model
 from ontoloki.suspects.members import batches
 from ontoloki.suspects.members.prevalence import prevalence_shift
+from ontoloki.suspects.members.scene import Scene
 from ontoloki.synthetic.scramble import scramble, with_memberships
 
 EX = "http://example.org/"
@@ -235,6 +237,34 @@ def test_names_alone_can_show_a_mistake(kb_from_turtle):
     assert results.summary.score is None
     assert (suspect.instance, suspect.better_class) == (EX + "x", EX + "Mount")
     assert "has “mount” in its name" in suspect.why[-1]
+
+
+@pytest.mark.parametrize(
+    ("fact", "options"),
+    [
+        (lambda n: f":serial {n + 1}", {}),
+        (lambda n: f':batch "b{n // 10}"', {"group_by": "batch"}),
+        (lambda n: f'rdfs:comment "{"xy"[n // 60]}"', {"exclude_properties": "rdfs:comment"}),
+    ],
+    ids=["row number", "batch", "excluded text"],
+)
+def test_what_no_rule_may_read_raises_no_doubt_either(kb_from_turtle, fact, options):
+    text = "".join(
+        f":r{n} a :{'AB'[(n >= 60) != (n == 25)]} ; :colour :c{n % 3} ; {fact(n)} ."
+        for n in range(120)
+    )
+
+    assert not likely(ontoloki.evaluate(kb_from_turtle(text), **options))
+
+
+def test_a_batch_is_let_go_without_the_cycle_collector(suspects_in):
+    gc.collect()
+    gc.disable()
+    try:
+        assert suspects_in(f":pip a :Wren ; {A_BAT}")
+        assert not [each for each in gc.get_objects() if type(each) is Scene]
+    finally:
+        gc.enable()
 
 
 def annotated(tmp_path, rows):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontoloki.base.settings import Settings
-from ontoloki.features.predicates import predicates_of
+from ontoloki.features.groups import Groups
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct
 from ontoloki.kb.scope import classes_in_scope
@@ -26,7 +26,7 @@ from ontoloki.prediction.model import (
 from ontoloki.prediction.traits import Describer
 from ontoloki.results.records import ClassResult
 from ontoloki.suspects.evidence import Evidence
-from ontoloki.suspects.members.scene import Flags, Scene
+from ontoloki.suspects.members.scene import Scene
 
 
 class Learners(NamedTuple):
@@ -34,8 +34,8 @@ class Learners(NamedTuple):
 
     order: Numbers
     """All instances, in the order of a hash."""
-    is_exemplar: Flags | None = None
-    """False for a copy, which would vouch for its original."""
+    groups: Groups | None = None
+    """A copy is not learned from, as it would vouch for its original."""
 
 
 def scenes_of(
@@ -50,9 +50,9 @@ def scenes_of(
     scope = scope[(sizes[scope] > 0) & (sizes[scope] < kb.instance_count)]
     if not (sizes[scope] > 1).any():
         return
-    order, is_exemplar = learners
-    rows = reference_rows(kb, order if is_exemplar is None else order[is_exemplar[order]])
-    recipe = recipe_for(kb, predicates_of(kb, settings.exclude_properties).kept, results)
+    order, groups = learners
+    rows = reference_rows(kb, order[groups.is_exemplar[order]] if groups else order)
+    recipe = recipe_for(kb, settings, results)
     describe = Describer(kb, recipe)
     reference = reference_for(kb, describe, rows)
     classes = distinct(np.append(scope, reference.contexts[scope]).astype(np.int32))
@@ -60,7 +60,7 @@ def scenes_of(
     is_flawless = np.zeros(len(sizes), dtype=bool)
     is_flawless[[kb.taxonomy.numbers[each.iri] for each in results if each.score == 1]] = True
     model, batch, chances = train(recipe, reference, classes)
-    judged = chain([(batch, chances)], _others(kb, model, describe, classes))
+    judged = chain([(batch, chances)], _others(kb, model, describe, classes, groups))
     for batch, chances in judged:
         yield Scene(
             kb=kb,
@@ -74,14 +74,19 @@ def scenes_of(
 
 
 def _others(
-    kb: KnowledgeBase, model: Model, describe: Describer, classes: Numbers
+    kb: KnowledgeBase, model: Model, describe: Describer, classes: Numbers, groups: Groups | None
 ) -> Iterator[tuple[Batch, Chances]]:
     """The instances beyond the reference."""
-    is_left = np.ones(kb.instance_count, dtype=bool)
-    is_left[model.reference.rows] = False
-    left = np.flatnonzero(is_left).astype(np.int32)
+    reference, places = model.reference, np.full(kb.instance_count, -1, np.int32)
+    places[reference.rows] = np.arange(len(reference.rows))
+    left = np.flatnonzero(places < 0).astype(np.int32)
     for start in range(0, len(left), BATCH):
         rows = left[start : start + BATCH]
-        matrix = model.reference.aligned(describe(rows))
-        batch = batch_of(model.reference, rows, matrix, kb.asserted[rows], np.full_like(rows, -1))
+        matrix, asserted = reference.aligned(describe(rows)), kb.asserted[rows]
+        own = np.full_like(rows, -1)
+        if groups:
+            # A copy is judged as its original is.
+            own = reference.places_of(matrix, places[groups.first[rows]])
+            own[np.diff((asserted - reference.asserted[own].astype(np.int8)).indptr) > 0] = -1
+        batch = batch_of(reference, rows, matrix, asserted, own)
         yield batch, model.chances(batch, classes)

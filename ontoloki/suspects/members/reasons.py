@@ -1,6 +1,7 @@
 """Why a membership is doubted or proposed, in counts that a curator can check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontoloki.base.memo import Memo
+from ontoloki.base.names import Names
 from ontoloki.base.wording import counted
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import EVERYTHING, Named, Not, Range, Some, Value, conjuncts
@@ -50,7 +52,10 @@ class Explainer:
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._names, self._reference = scene, scene.kb.names, scene.reference
-        self._said, self._written = Memo(self._in_words), Memo(self._in_manchester)
+        # Not bound methods: a cycle would keep every batch in memory until the run ends.
+        known = self._reference.traits, self._names
+        self._said = Memo(partial(_in_words, *known))
+        self._written = Memo(partial(_in_manchester, *known))
         self._is_fact = np.array(list(map(_is_citable, self._reference.traits)), dtype=bool)
         words = [type(each) is Word and each.text[0] != "-" for each in self._reference.traits]
         self._is_word = np.array(words, dtype=bool)
@@ -163,26 +168,25 @@ class Explainer:
         )
         return [_Count(NOWHERE, *counts) for counts in zip(inside, found, strict=True)]
 
-    def _in_words(self, cited: tuple[int, bool]) -> str:
-        (column, is_lacked), label = cited, self._names.label
-        match trait := self._reference.traits[column]:
-            case Word(text):
-                return f"has “{text}” in its name or text"
-            case Span(property, text=text):
-                return f"{'does not have' if is_lacked else 'has'} {label(property)} {text}"
-        assert not isinstance(trait, Word | Span | Beside)
-        parts = [Not(trait)] if is_lacked else conjuncts(trait)
-        return " and ".join(
-            "".join(
-                label(w.iri) if isinstance(w, Named) else w for w in plain_words(p, self._names)
-            )
-            for p in parts
-        )
 
-    def _in_manchester(self, column: int) -> tuple[str, ...]:
-        if isinstance(trait := self._reference.traits[column], Word | Span | Beside):
-            return ()
-        return tuple(map(ManchesterWriter(self._names).text, conjuncts(trait)))
+def _in_words(traits: Sequence[Trait], names: Names, cited: tuple[int, bool]) -> str:
+    (column, is_lacked), label = cited, names.label
+    match trait := traits[column]:
+        case Word(text):
+            return f"has “{text}” in its name or text"
+        case Span(property, text=text):
+            return f"{'does not have' if is_lacked else 'has'} {label(property)} {text}"
+    assert not isinstance(trait, Word | Span | Beside)
+    parts = (plain_words(part, names) for part in ([Not(trait)] if is_lacked else conjuncts(trait)))
+    return " and ".join(
+        "".join(label(w.iri) if isinstance(w, Named) else w for w in words) for words in parts
+    )
+
+
+def _in_manchester(traits: Sequence[Trait], names: Names, column: int) -> tuple[str, ...]:
+    if isinstance(trait := traits[column], Word | Span | Beside):
+        return ()
+    return tuple(map(ManchesterWriter(names).text, conjuncts(trait)))
 
 
 def _is_citable(trait: Trait) -> bool:
