@@ -1,4 +1,4 @@
-"""The figures in docs/embeddings.md and docs/sparse-vectors.md.
+"""The figures on embeddings and sparse vectors in docs/measurements.md.
 
     python -m benchmarks.embeddings pairs | training | corpus | precision | recovery | learner
 
