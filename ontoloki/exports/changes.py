@@ -75,7 +75,7 @@ class Changes:
             f" confidence {suspect.confidence:.2f}",
             *(f"- {reason}" for reason in suspect.why),
         ]
-        if suspect.reasons:
+        if suspect.reasons and not suspect.why:
             verb = "fails" if suspect.kind == "doubtful" else "meets"
             lines.append(f"- {verb}: {', '.join(suspect.reasons)}")
         if suspect.better_class:

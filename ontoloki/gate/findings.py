@@ -93,7 +93,7 @@ def _suspects(results: Results) -> Iterator[Finding]:
         claim = "may not belong in" if doubtful else "may belong in"
         parts = [f"{claim} {describe(suspect.class_)}, confidence {suspect.confidence:.2f}"]
         parts += suspect.why[:2]
-        if suspect.reasons:
+        if suspect.reasons and not suspect.why:
             whose = f" the rule of {describe(suspect.rule_of)}" if suspect.rule_of else ""
             parts.append(f"{'fails' if doubtful else 'meets'}{whose}: {', '.join(suspect.reasons)}")
         if suspect.better_class:

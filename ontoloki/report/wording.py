@@ -67,7 +67,7 @@ def grounds(claim: Claim, names: Names) -> Iterator[str]:
     yield from claim.why
     if isinstance(claim, Proposal):
         return
-    if claim.reasons:
+    if claim.reasons and not claim.why:
         verb = "fails" if claim.kind == "doubtful" else "meets"
         whose = (
             f"the rule of {names.describe(claim.rule_of)}" if claim.rule_of else "the class's rule"

@@ -170,9 +170,12 @@ class Suspect(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
     kind: Literal["doubtful", "missing"]
     confidence: float
     reasons: tuple[str, ...] = ()
-    """In Manchester syntax: the conditions that failed (doubtful) or held (missing)."""
+    """In Manchester syntax: what a doubtful member lacks, or a missing one has.
+
+    Where there is no `why`, they are conditions of the class's rule.
+    """
     rule_of: str | None = None
-    """The class whose rule the reasons come from, where that is an ancestor of `class_`."""
+    """The class that the reasons are about, where that is an ancestor of `class_`."""
     better_class: str | None = None
     support: Support | None = None
     why: tuple[str, ...] = ()

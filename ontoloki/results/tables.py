@@ -36,12 +36,12 @@ def class_table(classes: Sequence[ClassResult], names: Names) -> Table:
 
 def suspect_table(suspects: Sequence[Suspect], names: Names) -> Table:
     header = ["instance", "instance_label", "class", "class_label", "kind", "confidence"]
-    return [*header, "reasons", "rule_of", "better_class"], [
+    return [*header, "reasons", "rule_of", "better_class", "why", "instead_of"], [
         [
             *(suspect.instance, names.label(suspect.instance)),
             *(suspect.class_, names.label(suspect.class_)),
             *(suspect.kind, suspect.confidence, "; ".join(suspect.reasons)),
-            *(suspect.rule_of, suspect.better_class),
+            *(suspect.rule_of, suspect.better_class, "; ".join(suspect.why), suspect.instead_of),
         ]
         for suspect in suspects
     ]

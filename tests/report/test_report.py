@@ -41,12 +41,12 @@ def test_the_first_screen_gives_the_verdict_and_only_what_is_likely(visit, repor
     assert f"({sum(found.level != 'INFO' for found in findings_of(results))} warning" in first
 
 
-def test_the_first_thing_to_fix_shows_the_rule_that_it_breaks(visit, report):
+def test_the_first_thing_to_fix_shows_the_class_that_it_does_not_fit_and_its_rule(visit, report):
     page = visit(report)
 
     page.locator("#first-list a").first.click()
 
-    expect(page.locator("#case .reasons")).to_contain_text("fails the rule of protein tyrosine/")
+    expect(page.locator("#case .reasons")).to_contain_text("does not fit protein tyrosine/")
     expect(page.locator("#case .card:has-text('Its rule')").first).to_contain_text("has domain")
     page.locator("#case .reasons").get_by_role("link", name="protein tyrosine/").click()
     expect(card(page, "To review")).to_contain_text("PTEN")

@@ -14,7 +14,7 @@ function decidedTag(claim) {
 }
 
 function grounds(claim) {
-  const conditions = claim.reasons.length > 0 && [
+  const conditions = claim.why.length > 0 ? claim.ruleOf && ["does not fit ", named(claim.ruleOf), ", which this class implies"] : claim.reasons.length > 0 && [
     claim.kind === "doubtful" ? "fails" : "meets", " the rule of ", named(claim.ruleOf ?? claim.item), ": ", el("code", {}, claim.reasons.join("; ")),
   ];
   const others = [conditions, claim.better && ["fits ", named(claim.better), " better"], claim.support && `has ${supportSentence(claim.support)}`];

@@ -45,7 +45,10 @@ def suspects_of(
     scene: Scene, doubts: Doubts, omissions: Omissions, shifts: Shifts
 ) -> list[Suspect]:
     doubted = _capped(scene, doubts, chance(doubts.log_odds + shifts.doubts))
-    omitted = chance(omissions.log_odds + shifts.omissions * _is_type(scene, omissions))
+    is_type = _is_type(scene, omissions)
+    omitted = chance(omissions.log_odds + shifts.omissions * is_type)
+    # That two other holders of a fact are members is a lead, and no more.
+    omitted = _under(np.where(is_type, scene.plainest[omissions.pair] ** 2, 1), omitted)
     omitted[_is_told(scene, doubts, doubted, omissions, omitted)] = 0
     share = min(LEAD_SHARE, MOST_LEADS / scene.kb.instance_count)
     leads, explainer = max(LEAST_LEADS, ceil(share * scene.examined_count)), Explainer(scene)
@@ -66,6 +69,11 @@ def _capped(scene: Scene, doubts: Doubts, confidence: Floats) -> Floats:
     crowding = float(scene.crowding[scene.has_class].mean()) if scene.has_class.any() else 1
     may_be_both = (doubts.clashing != NOWHERE) & (doubts.better == NOWHERE)
     cap = np.minimum(round(ROOMY / crowding, 2), np.where(may_be_both, BOTH_MAY_HOLD, 1))
+    return _under(cap, confidence)
+
+
+def _under(cap: NDArray, confidence: Floats) -> Floats:
+    """A low confidence stays nearly as it is, and the order among the high ones is kept."""
     return confidence / (1 + confidence * (1 / cap - 1))
 
 

@@ -51,7 +51,9 @@ class Omissions(NamedTuple):
 
 def missing_cases(scene: Scene) -> Cases:
     chances, (_, probability, usual) = scene.chances, scene.placed
-    is_open = _is_proposable(scene)[chances.class_] & scene.is_open & scene.is_explicable
+    is_open = _is_proposable(scene)[chances.class_] & scene.is_open
+    # What no one count speaks for is often the model's own whim.
+    is_open &= scene.plainest > 0.5
     pairs = np.flatnonzero(is_open & ~chances.is_member & (probability > (1 + 3 * usual) / 4))
     is_annotation = scene.is_annotation[chances.class_[pairs]]
     promise = np.where(is_annotation, _annotation_odds(scene, pairs), logit(probability[pairs]))

@@ -81,10 +81,10 @@ class Scene:
         return is_asked[self.chances.class_] & self.is_examined[self.chances.instance]
 
     @cached_property
-    def is_explicable(self) -> Flags:
-        """Whether one count speaks for each pair. What none does is often the model's own whim."""
+    def plainest(self) -> Floats:
+        """For each pair, the greatest share of members that one trait or other class shows."""
         chances = self.chances
-        return (chances.company > 0.5) | (chances.fact_rate > 0.5) | (chances.word_rate > 0.5)
+        return np.maximum(chances.company, np.maximum(chances.fact_rate, chances.word_rate))
 
     @cached_property
     def placed(self) -> Placed:
