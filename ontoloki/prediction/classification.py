@@ -47,6 +47,7 @@ def classified(
             model = without(model, unknown)
         found, counts[_UNKNOWN] = rank_classes(kb, model, results, nodes)
         found = found.with_clauses_of(fired)
+        counts[_BARE] = _only_labelled(kb, results)
     if absent and len(absent) == len(tested) and not len(found.nodes):
         example = kb.names.describe(absent[0])
         raise OntolokiError(
@@ -70,6 +71,13 @@ _NO_MODEL = (
 )
 _UNPLACED = "untyped instances that fit no top-level rule; give them a class to start from"
 _UNKNOWN = "instances of which nothing is said that was seen in training"
+_BARE = "things with a label but no fact; say something more of them"
+
+
+def _only_labelled(kb: KnowledgeBase, results: Results) -> int:
+    """A label alone does not make a thing an instance."""
+    known = kb.nodes, kb.taxonomy.numbers, kb.obsolete, kb.links, kb.attributes, results.labels
+    return len(set(kb.names.labels).difference(*known))
 
 
 def _properties(trees: Iterable[Expression]) -> set[str]:

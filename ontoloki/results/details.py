@@ -47,6 +47,7 @@ class Rows(Struct, frozen=True, dict=True):
 class Details(Struct, frozen=True, kw_only=True, dict=True):
     """Terms and strings are referred to by position."""
 
+    format_version: int = 1
     run: str
     """The `run_of` the results that these belong to."""
     curies: list[str]

@@ -89,6 +89,14 @@ def test_a_class_that_nearly_all_are_in_is_still_given(turtle_file):
     assert classes_of(found) == {"n": {"A"}}
 
 
+def test_a_thing_with_only_a_label_is_counted(saved, turtle_file):
+    facts = animal("a", None, "Wing", "night") + ':n rdfs:label "blue whale" .'
+
+    notices = ontoloki.classify(saved, turtle_file(facts)).notices
+
+    assert [n.count for n in notices if "a label but no fact" in n.message] == [1]
+
+
 def test_a_new_instance_may_link_to_known_ones_without_their_types(turtle_file):
     text = "".join(
         f":p{n} a :Player ; :at :club{n} . :club{n} a :Club ."
