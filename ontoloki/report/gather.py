@@ -20,7 +20,7 @@ from ontoloki.expressions.model import Named, Some
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, pairs_of, relation, spans
 from ontoloki.report.words import verb_of
-from ontoloki.results.details import Details, Rows, run_of, short_name
+from ontoloki.results.details import DETAILS_VERSION, Details, Rows, run_of, short_name
 from ontoloki.results.document import Results
 from ontoloki.text.descriptions import COMMENTS, DEFINITIONS, EXACT_SYNONYMS, LOOSE_SYNONYMS
 
@@ -128,6 +128,7 @@ class _Gatherer:
             "neighbours": self._rows([] if neighbours is None else [self._nearest(neighbours)], 2),
         }
         return Details(
+            format_version=DETAILS_VERSION,
             run=run_of(self._results),
             curies=[short_name(iri, kb.names) for iri in terms],
             labels=list(map(kb.names.label, terms)),

@@ -21,6 +21,8 @@ from ontoloki.base.names import Names
 from ontoloki.base.packing import gzipped
 from ontoloki.results.document import DETAILS_NAME, Results
 
+DETAILS_VERSION = 1
+
 
 class Rows(Struct, frozen=True, dict=True):
     """For each described term in turn, `counts` says how many entries of each column it has."""
@@ -47,7 +49,7 @@ class Rows(Struct, frozen=True, dict=True):
 class Details(Struct, frozen=True, kw_only=True, dict=True):
     """Terms and strings are referred to by position."""
 
-    format_version: int = 1
+    format_version: int
     run: str
     """The `run_of` the results that these belong to."""
     curies: list[str]
