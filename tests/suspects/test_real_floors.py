@@ -1,4 +1,4 @@
-"""Floors a little under the figures in docs/suspects.md, so that a slip in the model shows."""
+"""Floors a little under the figures in docs/measurements.md, so that a slip in the model shows."""
 
 from statistics import fmean
 
