@@ -1,5 +1,7 @@
 """Held-out accuracy and rule length on the concept-learning sets, and time beside Ontolearn.
 
+Figures are means over 5 seeds of 5 folds. The peers, from ontolearn 0.11.0, are only timed.
+
 Our time for one fit is that of a whole evaluation of the loaded knowledge base, with its feature
 table, divided by its six fits. The last figure charges the whole evaluation to one fit.
 """

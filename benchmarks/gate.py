@@ -1,5 +1,9 @@
 """How often `check` fails a harmless change, and how often it catches a scrambled class.
 
+A harmless change adds 5 to 10% more instances of the same kind and reorders the file. A scramble
+gives 30% of one class of 25 or more the classes of random non-members, who take theirs in a swap.
+It is caught if the check fails and names that class.
+
 Usage: python -m benchmarks.gate [TRIALS [GO_TRIALS]]
 """
 

@@ -3,6 +3,11 @@
 python -m benchmarks.links [history|planted|untouched|arrivals|list] [ONTOLOGY...]
 
 An ontology is one of the names below, or the path of a file.
+
+`planted` changes N links, 2% of those that the other axioms do not entail, and counts them among
+the first N suspects. The regressions are fitted to each input. Their form and the fixed weights
+were chosen on GO, CL and DOID, later releases included. The other ontologies were used to find
+faults of wording, and to test the estimate of how many links are mistakes.
 """
 
 import sys

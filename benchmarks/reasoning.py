@@ -1,5 +1,8 @@
 """The hierarchy beside ELK's, and what ELK makes of each export merged into its ontology.
 
+The exports are OWL, both ROBOT templates and KGCL, at every confidence, merged singly and together.
+Templates are read by the OWL API's parser under ROBOT's rules for names, not by ROBOT itself.
+
 Run as `python -m benchmarks.reasoning [hierarchy|exports] [NAME]...`.
 """
 

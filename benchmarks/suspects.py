@@ -2,6 +2,9 @@
 
     python -m benchmarks.suspects [DATA SET]...
 
+One instance in twenty has its classes replaced by a random one, or has one swapped for a sibling,
+added or removed. Mistakes that were in the data already count against both lists.
+
 cleanlab gets the same contexts and the same masked features. It is tried on all scored classes
 and on the reliable ones only, and keeps the better of the two means. Both lists are cut to each
 instance's first entry, so that neither gains or loses by repeating itself.

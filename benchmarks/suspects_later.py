@@ -1,5 +1,8 @@
 """Did curators later do what the suspects of untouched human GO propose?
 
+The suspects of 2019 are looked up in the annotations of 2022. Those whose protein or term is not
+there are left out.
+
 python -m benchmarks.suspects_later
 """
 
