@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.numeric.compiled import compiled, variable
+from ontoloki.numeric.arrays import empty, zeros
+from ontoloki.numeric.compiled import compiled
 from ontoloki.numeric.matrix import Clauses, Condition, Matrix
 from ontoloki.numeric.slicing import has_flag
 
@@ -70,9 +71,9 @@ def match(
     to end, with the position at which each clause's rows start and the last one's end.
     """
     flags = len(matrix.column_starts) - 1
-    predicted = np.zeros(len(folds), np.bool_)
-    matched, size = np.empty(len(folds), np.int32), 0
-    starts, clauses = np.empty(len(packed) + 1, np.int64), 0
+    predicted = zeros(len(folds), np.bool_)
+    matched, size = empty(len(folds), np.int32), 0
+    starts, clauses = empty(len(packed) + 1, np.int64), 0
     starts[0] = end = 0
     while end < len(packed):
         first = end
@@ -89,7 +90,7 @@ def match(
                     rarest, length = column, holders
             end += 1
         if rule == whole and size + length > len(matched):
-            larger = np.empty(2 * (size + length), np.int32)
+            larger = empty(2 * (size + length), np.int32)
             for position in range(size):
                 larger[position] = matched[position]
             matched = larger
@@ -108,7 +109,7 @@ def match(
                 if column >= flags:
                     present = matrix.measures[column - flags, row] >= packed[line, CUT]
                 elif not present:
-                    present = has_flag(matrix, variable(row), column)
+                    present = has_flag(matrix, row, column)
                 holds = present != (packed[line, NEGATED] != 0)
                 line += 1
             if holds and rule == whole:

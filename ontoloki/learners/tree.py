@@ -18,7 +18,7 @@ from ontoloki.learners.covering.layout import FAR, MEMBERS, NO_ROW, empty_census
 from ontoloki.learners.covering.pool import FIXED_CONDITIONS, build_pool, choose_flags, totals_of
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.learners.packed import PackedRules, pack
-from ontoloki.numeric.compiled import compiled, variable
+from ontoloki.numeric.compiled import compiled
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Clauses, Condition
 from ontoloki.numeric.problem import Problem, Samples
 
@@ -86,7 +86,7 @@ def _compact(
     problem: Problem, sample: Samples, measures: _Floats
 ) -> tuple[NDArray[np.int32], _Floats, _Floats, _Floats]:
     """The distinct flags worth a look, then the table, labels and weights of distinct rows."""
-    count, totals = sample.bounds[0, 3] - sample.bounds[0, 0], totals_of(sample, variable(0))
+    count, totals = sample.bounds[0, 3] - sample.bounds[0, 0], totals_of(sample, 0)
     layout = lay_out(problem.matrix, sample)
     census, strata = empty_census(problem.matrix, layout), layout.strata[0]
     recount(problem.matrix, layout, strata, census)

@@ -9,7 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.numeric.compiled import compiled, inner, variable
+from ontoloki.numeric.arrays import empty, zeros
+from ontoloki.numeric.compiled import compiled, inner
 from ontoloki.numeric.matrix import MAY_HOLD
 from ontoloki.numeric.problem import Problem, Samples
 from ontoloki.numeric.slicing import count_flags
@@ -40,8 +41,8 @@ def _nearest(
     """
     matrix = problem.matrix
     flags = len(matrix.column_starts) - 1
-    hits, profile = count_flags(matrix, members), np.zeros(flags)
-    keys, columns, size = np.empty(2 * flags), np.empty(2 * flags, np.int32), variable(0)
+    hits, profile = count_flags(matrix, members), zeros(flags, np.float64)
+    keys, columns, size = empty(2 * flags, np.float64), empty(2 * flags, np.int32), 0
     profile_size, reach = 0.0, 0
     for column in range(flags):
         if hits[column] >= problem.min_support and problem.allowed[column] & MAY_HOLD:
@@ -55,7 +56,7 @@ def _nearest(
     room = min(len(folds), CANDIDATES_PER_NEIGHBOUR * len(out))
     if room < min(reach, len(folds)):
         sort_falling(keys, columns, size)
-    candidates, found = np.empty(room, np.int32), variable(0)
+    candidates, found = empty(room, np.int32), 0
     for position in range(size):
         column = columns[position]
         for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
@@ -68,9 +69,9 @@ def _nearest(
             found += is_new
 
     # Similarities are graded and not sorted, since the order of those that are taken is of no use.
-    grades, tallies = np.zeros(found, np.int32), np.zeros(GRADES + 1, np.int32)
+    grades, tallies = zeros(found, np.int32), zeros(GRADES + 1, np.int32)
     for position in range(found if found > len(out) else 0):
-        row, shared, own = candidates[position], 0.0, variable(0)
+        row, shared, own = candidates[position], 0.0, 0
         for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
             held = np.uint32(matrix.row_columns[np.uint64(entry)])
             shared += profile[held]
@@ -96,11 +97,11 @@ def draw_samples(
 ) -> Samples:
     """One sample for each fold, without that fold's rows, and one for the whole context."""
     is_member, rows_in_all = problem.is_member, len(folds)
-    held_out = np.zeros(2 * fold_count + 2, np.int32)
-    all_members, member_count = np.empty(rows_in_all, np.int32), 0
-    is_open = np.empty(rows_in_all, np.bool_)
+    held_out = zeros(2 * fold_count + 2, np.int32)
+    all_members, member_count = empty(rows_in_all, np.int32), 0
+    is_open = empty(rows_in_all, np.bool_)
     for row in range(rows_in_all):
-        held_out[np.uint32(2 * variable(folds[row]) + is_member[row])] += 1
+        held_out[np.uint32(2 * np.int64(folds[row]) + is_member[row])] += 1
         all_members[member_count] = row
         member_count += is_member[row]
         is_open[row] = not is_member[row]
@@ -111,9 +112,9 @@ def draw_samples(
         max(LEAST_RANDOM, most_members // 2),
     )
     most_rows = min(rows_in_all, most_members + most_near + most_far) if bounded else rows_in_all
-    rows, end = np.empty((fold_count + 1) * most_rows, np.int32), 0
-    bounds = np.empty((fold_count + 1, 4), np.int64)
-    weights = np.empty((fold_count + 1, 2), np.float64)
+    rows, end = empty((fold_count + 1) * most_rows, np.int32), 0
+    bounds = empty((fold_count + 1, 4), np.int64)
+    weights = empty((fold_count + 1, 2), np.float64)
     for fold in range(fold_count + 1):
         members, others = member_count - held_out[2 * fold + 1], rows_in_all - member_count
         others -= held_out[2 * fold]

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.numeric.compiled import compiled, inlined, variable
+from ontoloki.numeric.arrays import empty, zeros
+from ontoloki.numeric.compiled import compiled, inlined
 from ontoloki.numeric.matrix import Matrix
 from ontoloki.numeric.sorting import sort_falling
 
@@ -27,7 +28,7 @@ def has_flag(matrix: Matrix, row: int, column: int) -> bool:
 @compiled
 def count_flags(matrix: Matrix, rows: _Numbers) -> _Numbers:
     """For each flag, how many of these rows have it."""
-    counts = np.zeros(len(matrix.column_starts) - 1, np.int32)
+    counts = zeros(len(matrix.column_starts) - 1, np.int32)
     for row in rows:
         for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
             counts[np.uint32(matrix.row_columns[np.uint64(entry)])] += 1
@@ -44,23 +45,23 @@ def select(
     is a zero for each column; only those in use are touched, since a table can have millions.
     """
     # Rows lie all over a large table. In loops without a branch, many are fetched at once.
-    row_starts, shifts = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.int64)
+    row_starts, shifts = zeros(len(rows) + 1, np.int64), empty(len(rows), np.int64)
     for place, row in enumerate(rows):
         row_starts[place + 1] = row_starts[place] + starts[row + 1] - starts[row]
         shifts[place] = starts[row] - row_starts[place]
-    row_columns = np.zeros(row_starts[-1] + 1, np.int32)
+    row_columns = zeros(row_starts[-1] + 1, np.int32)
     for place in range(1, len(rows)):
         row_columns[np.uint64(row_starts[place])] += 1
     place = 0
     for cell in range(row_starts[-1]):
         place += row_columns[cell]
         row_columns[cell] = entries[np.uint64(cell + shifts[np.uint64(place)])]
-    columns, found = np.empty(2 * min(row_starts[-1], len(slots)) + 1, np.int32), 0
+    columns, found = empty(2 * min(row_starts[-1], len(slots)) + 1, np.int32), 0
     for column in row_columns[:-1]:
         slots[np.uint32(column)] -= 1
         columns[np.uint64(found)] = column
         found += slots[np.uint32(column)] == -least
-    keys, count = np.empty(2 * found), variable(0)
+    keys, count = empty(2 * found, np.float64), 0
     for position in range(found):
         column = columns[count] = columns[position]
         keys[count] = -column
@@ -68,12 +69,12 @@ def select(
     sort_falling(keys, columns, count)
 
     # Until its rows are filled in, a column's end stands where it starts.
-    column_starts, size = np.zeros(count + 1, np.int64), 0
+    column_starts, size = zeros(count + 1, np.int64), 0
     for position in range(count):
         column_starts[position + 1] = size
         size -= slots[columns[position]]
         slots[columns[position]] = position + 1
-    column_rows, size, first = np.empty(size, np.int32), 0, 0
+    column_rows, size, first = empty(size, np.int32), 0, 0
     for place in range(len(rows)):
         for entry in range(first, row_starts[place + 1]):
             slot = slots[np.uint32(row_columns[np.uint64(entry)])]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.relations import Numbers
-from ontoloki.numeric.compiled import compiled, inlined, pasted
+from ontoloki.numeric.compiled import borrowing, compiled, inlined
 from ontoloki.prediction.neighbours import Lines
 
 (PRIOR, SIZE, BEST_FACT, NEXT_FACT, BEST_WORD, MEAN_RATE, FACT_ODDS, WORD_ODDS, WORST_ODDS) = range(
@@ -148,7 +148,7 @@ def measure(
             scratch.slot[counts.relatives.cells[cell]] = 0
 
 
-@pasted
+@borrowing
 def _count_context(counts: Counts, context: int, step: int, scratch: _Scratch) -> None:
     if context >= 0:
         for at in range(counts.members.starts[context], counts.members.starts[context + 1]):
@@ -158,7 +158,7 @@ def _count_context(counts: Counts, context: int, step: int, scratch: _Scratch) -
                 scratch.around[counts.traits.cells[cell]] += step
 
 
-@pasted
+@borrowing
 def _count_traits(counts: Counts, target: int, size: int, scratch: _Scratch) -> int:
     """Count the members' traits, and find the hallmarks: those whose absence says most."""
     inside, hallmarks, merits, seen = scratch.inside, scratch.hallmarks, scratch.merits, 0
@@ -191,7 +191,7 @@ def _count_traits(counts: Counts, target: int, size: int, scratch: _Scratch) -> 
     return seen
 
 
-@pasted
+@borrowing
 def _list_pairs(
     counts: Counts,
     asked: Asked,
@@ -254,7 +254,7 @@ def _odds_of_lacking(inside: int, size: int, holders: int, others: int) -> float
     return (size - inside + among_others) / (size + 1) / among_others
 
 
-@pasted
+@borrowing
 def _weigh(
     counts: Counts,
     asked: Asked,

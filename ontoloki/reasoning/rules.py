@@ -11,7 +11,7 @@ from `part_of some heart` is thus worked out once, however many classes inherit 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.numeric.compiled import borrowing, compiled, inlined, variable
+from ontoloki.numeric.compiled import borrowing, compiled, inlined
 from ontoloki.reasoning.roles import ANY, RoleTables
 
 Table = NDArray[np.int32]
@@ -55,7 +55,7 @@ SIZE, DONE, SEEDED, IS_FULL = range(4)
 @inlined
 def _slot(facts: Table, slots: Table, label: int, x: int, y: int) -> int:
     """Where a fact is in the hash table, or would be."""
-    mixed = x * 0x9E3779B1 + y * 0x85EBCA77 + label * 0xC2B2AE3D
+    mixed = int(x) * 0x9E3779B1 + int(y) * 0x85EBCA77 + int(label) * 0xC2B2AE3D
     slot = (((mixed ^ (mixed >> 29)) & 0xFFFFFFFF) * 0x27D4EB2F >> 28) & (len(slots) - 1)
     while slots[slot]:
         fact = slots[slot]
@@ -74,10 +74,10 @@ def saturate(
     count = len(implies)
 
     def add(label: int, x: int, y: int, tag: int) -> None:
-        _add(facts, slots, tally, variable(label), variable(x), variable(y), variable(tag))
+        _add(facts, slots, tally, label, x, y, tag)
 
     def find(label: int, x: int, y: int) -> int:
-        return slots[_slot(facts, slots, variable(label), variable(x), variable(y))]
+        return slots[_slot(facts, slots, label, x, y)]
 
     def offer(link: int, offered: int) -> None:
         lower, upper = facts[link, LABEL] // KINDS, facts[offered, LABEL] // KINDS
@@ -128,7 +128,7 @@ def saturate(
                     add(BELOW, x, facts[other, Y], 0)
                 other = facts[other, NEXT_BY_X]
             # A genus is in thousands of conjunctions, and a class has far fewer ancestors.
-            other = _shorter(facts, heads[y, BOTH], heads[x, BELOW], variable(NEXT_BY_X))
+            other = _shorter(facts, heads[y, BOTH], heads[x, BELOW], NEXT_BY_X)
             while other:
                 if facts[other, LABEL] == BOTH:
                     both = other if find(BELOW, x, facts[other, Y]) else 0
@@ -140,7 +140,7 @@ def saturate(
             if heads[x, FILLER]:
                 inherit(x, y)
         elif kind == BOTH:
-            other = _shorter(facts, heads[x, BY_Y], heads[y, BY_Y], variable(NEXT_BY_Y))
+            other = _shorter(facts, heads[x, BY_Y], heads[y, BY_Y], NEXT_BY_Y)
             while other:
                 if find(BELOW, facts[other, X], x + y - facts[other, Y]):
                     add(BELOW, facts[other, X], tag, 0)
@@ -215,8 +215,8 @@ def forget(facts: Table, slots: Table, heads: Table, tally: Tally, size: int) ->
     for fact in range(tally[SIZE] - 1, size - 1, -1):
         if fact < tally[DONE]:
             _unlist(facts, heads, fact)
-        label, x, y = variable(facts[fact, LABEL]), facts[fact, X], facts[fact, Y]
-        slots[_slot(facts, slots, label, variable(x), variable(y))] = 0
+        label, x, y = facts[fact, LABEL], facts[fact, X], facts[fact, Y]
+        slots[_slot(facts, slots, label, x, y)] = 0
     tally[SIZE] = tally[DONE] = size
 
 
@@ -224,6 +224,6 @@ def forget(facts: Table, slots: Table, heads: Table, tally: Tally, size: int) ->
 def look_up(facts: Table, slots: Table, wanted: Table, found: Table) -> None:
     """Give each wanted fact's place in the log. Where `found` has one already, enter it."""
     for row in range(len(wanted)):
-        label, x, y = variable(wanted[row, LABEL]), wanted[row, X], wanted[row, Y]
-        slot = _slot(facts, slots, label, variable(x), variable(y))
+        label, x, y = wanted[row, LABEL], wanted[row, X], wanted[row, Y]
+        slot = _slot(facts, slots, label, x, y)
         found[row] = slots[slot] = slots[slot] or found[row]

@@ -21,7 +21,7 @@ def uncompiled(name: str, *arguments: object) -> None:
 @cache
 def _functions() -> dict[str, Any]:
     """The module's names, with functions that call each other and not the compiled ones."""
-    names = vars(rules) | {"variable": int}
+    names = dict(vars(rules))
     for name, value in vars(rules).items():
         function = getattr(value, "py_func", value)
         if isinstance(function, FunctionType) and function.__module__ == rules.__name__:

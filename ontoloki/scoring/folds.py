@@ -11,6 +11,7 @@ from ontoloki.learners.packed import match, unpack
 from ontoloki.learners.registry import learner_named
 from ontoloki.negatives.by_similarity import Similarity, draw_nearer
 from ontoloki.negatives.sampler import draw_samples
+from ontoloki.numeric.arrays import empty
 from ontoloki.numeric.compiled import compiled
 from ontoloki.numeric.matrix import Clauses
 from ontoloki.numeric.problem import Problem, Samples
@@ -42,7 +43,7 @@ class Validation(NamedTuple):
 @compiled
 def deal(is_member: NDArray[np.bool_], fold_count: int) -> NDArray[np.int8]:
     """Deal members, and non-members, to the folds in turn."""
-    folds = np.empty(len(is_member), np.int8)
+    folds = empty(len(is_member), np.int8)
     member_turn = other_turn = 0
     for row in range(len(is_member)):
         if is_member[row]:

@@ -11,6 +11,7 @@ from ontoloki.features.simplify import Simplifier
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.learners.packed import match, pack
+from ontoloki.numeric.arrays import empty, zeros
 from ontoloki.numeric.compiled import compiled
 from ontoloki.numeric.sorting import sort_falling
 from ontoloki.results.records import Clause, Confusion
@@ -73,14 +74,14 @@ def _broadest_first(
     A clause whose members all fit broader ones could only add false matches, and is left out.
     """
     count = len(starts) - 1
-    members, order = np.zeros(2 * count), np.empty(2 * count, np.int32)
+    members, order = zeros(2 * count, np.float64), empty(2 * count, np.int32)
     for clause in range(count):
         order[clause] = clause
         for entry in range(starts[clause], starts[clause + 1]):
             members[clause] += is_member[rows[entry]]
     sort_falling(members, order, count)
-    matched = np.zeros(len(is_member), np.bool_)
-    table, kept = np.empty((count, NEW_MEMBERS + 1), np.int64), 0
+    matched = zeros(len(is_member), np.bool_)
+    table, kept = empty((count, NEW_MEMBERS + 1), np.int64), 0
     for place in range(count):
         start, end, new = starts[order[place]], starts[order[place] + 1], 0
         for entry in range(start, end):

@@ -30,7 +30,7 @@ from ontoloki.learners.covering.shortcuts import (
     patience_after,
     patience_at_first,
 )
-from ontoloki.numeric.compiled import borrowing, inlined, pasted, variable
+from ontoloki.numeric.compiled import borrowing, inlined
 
 CLAUSE_PRICE = 0.6
 """What a clause must earn for each condition, as a share of the cost of naming one. Under 1, since
@@ -45,7 +45,7 @@ SHARED_BY_LUCK = 0.01
 this seldom. Curators write what all members have, though only one near miss may lack it."""
 
 
-@pasted
+@borrowing
 def best_clause(fold: Fold, work: Scratch, least: float, floor: float, best: Slots) -> bool:
     """Fill `best` with the clause that says most for its length, if any is precise enough.
 
@@ -75,10 +75,10 @@ def best_clause(fold: Fold, work: Scratch, least: float, floor: float, best: Slo
     return best_worth > least_worth
 
 
-@pasted
+@borrowing
 def _grow(fold: Fold, work: Scratch, seed: int, least: float) -> tuple[float, float, float]:
     """Grow `work.clause` from a seed. Returns its members, its others, and its price in nats."""
-    clause, length, cost = work.clause, variable(1), 0.0
+    clause, length, cost = work.clause, 1, 0.0
     for slot in range(MOST_CONDITIONS):
         clause[slot] = ALWAYS if slot else seed
     while length < MOST_CONDITIONS and _choose(fold, work, length, least):

@@ -9,7 +9,8 @@ from ontoloki.learners.covering.bits import Bits, at_least, has_place
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, RowBits
 from ontoloki.learners.covering.pool import CUTS, Fold, Pool, Slots, cover, extra_of, tally
 from ontoloki.learners.covering.quality import kappa
-from ontoloki.numeric.compiled import compiled, inlined, inner, variable
+from ontoloki.numeric.arrays import empty
+from ontoloki.numeric.compiled import compiled, inlined, inner
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
 from ontoloki.numeric.problem import Problem
 from ontoloki.numeric.sorting import sort_falling
@@ -30,7 +31,7 @@ def signed_measures(problem: Problem, layout: RowBits, pool: Pool) -> Floats:
     Each is given CUTS conditions of the pool, from `first_cut` on.
     """
     measures, flags = problem.matrix.measures, len(problem.matrix.column_starts) - 1
-    signed, count = np.empty((2 * len(measures), len(layout.rows)), np.float64), 0
+    signed, count = empty((2 * len(measures), len(layout.rows)), np.float64), 0
     for use in (MAY_HOLD, MAY_NEGATE):
         sign = -1.0 if use == MAY_NEGATE else 1.0
         for measure in range(len(measures)):
@@ -56,15 +57,15 @@ def _mark(bits: Bits, condition: int, values: Floats, cut: float) -> None:
 @inner
 def place_cuts(signed: Floats, members: Bits, pool: Pool, usable: NDArray[np.bool_]) -> int:
     """Cut each measure at quantiles of the members, where a rare class needs it; count the cuts."""
-    known, order = np.empty(2 * MEMBERS_FOR_CUTS), np.empty(2 * MEMBERS_FOR_CUTS, np.int32)
+    known, order = empty(2 * MEMBERS_FOR_CUTS, np.float64), empty(2 * MEMBERS_FOR_CUTS, np.int32)
     count = 0
-    places, found = np.empty(64 * len(members), np.int32), 0
+    places, found = empty(64 * len(members), np.int32), 0
     for place in range(len(places)):
         places[found] = place
         found += has_place(members, place)
     for line in range(len(signed)):
         values, first = signed[line], pool.first_cut + CUTS * line
-        size, lowest = variable(0), math.inf
+        size, lowest = 0, math.inf
         for position in range(found):
             value = values[np.uint32(places[position])]
             if value > -math.inf:
@@ -106,10 +107,10 @@ def round_between(low: float, high: float) -> float:
 def settle_cuts(signed: Floats, pool: Pool, fold: Fold, clauses: Slots) -> None:
     """Give each cut in these clauses the round number with which the rule does best."""
     bits, strata, totals = pool.bits, fold.strata, fold.totals
-    anyway, at_stake = np.empty(len(bits), np.uint64), np.empty(len(bits), np.uint64)
-    values, places = np.empty(128 * len(bits)), np.empty(128 * len(bits), np.int32)
+    anyway, at_stake = empty(len(bits), np.uint64), empty(len(bits), np.uint64)
+    values, places = empty(128 * len(bits), np.float64), empty(128 * len(bits), np.int32)
     for entry in range(clauses.size):
-        condition = variable(clauses[entry // clauses.shape[1], entry % clauses.shape[1]])
+        condition = clauses[entry // clauses.shape[1], entry % clauses.shape[1]]
         if condition < pool.first_cut:
             continue
         measure = signed[(condition - pool.first_cut) // CUTS]
@@ -123,7 +124,7 @@ def settle_cuts(signed: Floats, pool: Pool, fold: Fold, clauses: Slots) -> None:
         cover(bits, clauses, anyway)
         for word in range(len(bits)):
             at_stake[word] &= ~anyway[word]
-        size = variable(0)
+        size = 0
         for place in range(len(measure)):
             values[size], places[size] = measure[place], place
             size += has_place(at_stake, place) and measure[place] > -math.inf
@@ -132,7 +133,7 @@ def settle_cuts(signed: Floats, pool: Pool, fold: Fold, clauses: Slots) -> None:
         hits, false_hits, _ = tally(fold, anyway)
         best, low, high = -math.inf, -math.inf, pool.cuts[condition]
         for at in range(size):
-            place = variable(places[at])
+            place = places[at]
             hits += has_place(strata[MEMBERS], place)
             false_hits += has_place(strata[NEAR], place) * totals.near_weight
             false_hits += has_place(strata[FAR], place) * totals.far_weight

@@ -47,7 +47,8 @@ from ontoloki.learners.covering.pool import (
     totals_of,
 )
 from ontoloki.learners.packed import CLAUSE, COLUMN, CUT, FIELDS, NEGATED, RULE, PackedRules
-from ontoloki.numeric.compiled import borrowing, compiled, inlined, pasted, variable
+from ontoloki.numeric.arrays import empty, zeros
+from ontoloki.numeric.compiled import borrowing, compiled, inlined, inner
 from ontoloki.numeric.problem import Problem, Samples, Totals
 
 MOST_FLAGS = 1000
@@ -91,18 +92,18 @@ def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | No
     """First what the counts of each sample say; then the bitsets, once; then each sample's rule."""
     count, layout = len(samples.bounds), lay_out(problem.matrix, samples)
     narrow = _narrow_for(problem, samples, layout)
-    uses = np.empty((count, narrow.census.counts.shape[1]), np.uint8)
+    uses = empty((count, narrow.census.counts.shape[1]), np.uint8)
     for index in range(count):
         totals = totals_of(samples, index)
         recount(problem.matrix, layout, layout.strata[index], narrow.census)
         least = _least(problem, totals.members, single)
-        choose_flags(problem, narrow.census, totals, least, variable(MOST_FLAGS), uses[index])
+        choose_flags(problem, narrow.census, totals, least, MOST_FLAGS, uses[index])
         if not single:
             _plan_narrow(problem, totals, index, narrow)
 
     pool = build_pool(problem, layout, uses)
-    work, size = scratch_for(problem, pool), variable(0)
-    packed = np.empty(((count + 1) * (work.clauses.size + narrow.flags.shape[1]), FIELDS))
+    work, size = scratch_for(problem, pool), 0
+    packed = empty(((count + 1) * (work.clauses.size + narrow.flags.shape[1]), FIELDS), np.float64)
     signed: Any = None if measures is None else signed_measures(problem, layout, pool)
     for index in range(count):
         strata, choices = layout.strata[index], mark_usable(pool, uses[index], work.offered)
@@ -126,7 +127,7 @@ def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | No
     return packed[:size]
 
 
-@pasted
+@borrowing
 def _plainest_rule(
     given: Problem,
     pool: Pool,
@@ -177,7 +178,7 @@ def _plainest_rule(
     return kept.length
 
 
-@pasted
+@inner
 def _narrow_for(problem: Problem, samples: Samples, layout: RowBits) -> _Narrow:
     census, count, members = empty_census(problem.matrix, layout), len(layout.strata), 0
     flags, rows = census.counts.shape[1], len(problem.is_member)
@@ -187,11 +188,11 @@ def _narrow_for(problem: Problem, samples: Samples, layout: RowBits) -> _Narrow:
         samples.folds,
         layout,
         census,
-        Shortlist(np.empty(2 * flags, np.int32), np.empty(2 * flags), np.empty(rows, np.uint8)),
-        np.empty(census.counted.shape, np.uint64),
-        np.empty((count, min(flags, members)), np.int32),
-        np.zeros(count, np.int32),
-        np.zeros(count),
+        Shortlist(empty(2 * flags, np.int32), empty(2 * flags, np.float64), empty(rows, np.uint8)),
+        empty(census.counted.shape, np.uint64),
+        empty((count, min(flags, members)), np.int32),
+        zeros(count, np.int32),
+        zeros(count, np.float64),
     )
 
 
@@ -210,7 +211,7 @@ def _plan_narrow(problem: Problem, totals: Totals, index: int, narrow: _Narrow) 
         narrow.flags[index, position] = shortlist.flags[position]
 
 
-@pasted
+@borrowing
 def _completed(
     problem: Problem, fold: Fold, work: Scratch, count: int, narrow: _Narrow, index: int
 ) -> tuple[int, NDArray[np.int32], float]:

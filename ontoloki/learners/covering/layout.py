@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.learners.covering.bits import Bits, ones
+from ontoloki.numeric.arrays import empty, zeros
 from ontoloki.numeric.compiled import borrowing, inner
 from ontoloki.numeric.matrix import Matrix
 from ontoloki.numeric.problem import Samples
@@ -41,11 +42,13 @@ class Census(NamedTuple):
 @inner
 def lay_out(matrix: Matrix, samples: Samples) -> RowBits:
     bounds, count = samples.bounds, len(samples.bounds)
-    places = np.full(len(matrix.row_starts) - 1, NO_ROW, np.int32)
+    places = empty(len(matrix.row_starts) - 1, np.int32)
+    places[:] = NO_ROW
     # The members' last word and the others' may both be part empty.
     room = min(len(places), len(samples.rows)) // 64 + 2
-    rows = np.full(64 * room, NO_ROW, np.int32)
-    found = np.zeros(count * 3 * room, np.uint64)
+    rows = empty(64 * room, np.int32)
+    rows[:] = NO_ROW
+    found = zeros(count * 3 * room, np.uint64)
     size = member_words = 0
     for stratum in range(3):
         # The sample of the whole context comes last, and has most of every other.
@@ -64,7 +67,7 @@ def lay_out(matrix: Matrix, samples: Samples) -> RowBits:
             member_words = (size + 63) // 64
             size = 64 * member_words
     words = (size + 63) // 64
-    strata = np.empty((count, 3, words), np.uint64)
+    strata = empty((count, 3, words), np.uint64)
     for line in range(3 * count):
         for word in range(words):
             strata[line // 3, line % 3, word] = found[line * room + word]
@@ -74,9 +77,9 @@ def lay_out(matrix: Matrix, samples: Samples) -> RowBits:
 @inner
 def empty_census(matrix: Matrix, layout: RowBits) -> Census:
     return Census(
-        np.zeros((3, len(matrix.column_starts) - 1), np.int32),
-        np.zeros((3, len(layout.rows) // 64), np.uint64),
-        np.zeros(len(matrix.row_starts) - 1, np.uint8),
+        zeros((3, len(matrix.column_starts) - 1), np.int32),
+        zeros((3, len(layout.rows) // 64), np.uint64),
+        zeros(len(matrix.row_starts) - 1, np.uint8),
     )
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Census
 from ontoloki.learners.covering.pool import counted, surcharge_of
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
-from ontoloki.numeric.compiled import borrowing, inlined, variable
+from ontoloki.numeric.compiled import borrowing, inlined
 from ontoloki.numeric.matrix import MAY_HOLD, Matrix
 from ontoloki.numeric.problem import Problem, Totals
 from ontoloki.numeric.sorting import sort_falling
@@ -63,7 +63,7 @@ def _members_cluster(allowed: NDArray[np.uint8], counts: NDArray[np.int32], tota
 def _uncovered(
     matrix: Matrix, column: int, marks: NDArray[np.uint8], totals: Totals
 ) -> tuple[float, float]:
-    members = near = far = variable(0)
+    members = near = far = 0
     for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
         mark = marks[np.uint32(matrix.column_rows[np.uint64(entry)])]
         members += mark >> MEMBERS & 1
@@ -77,17 +77,17 @@ def _nominate(
     problem: Problem, counts: NDArray[np.int32], totals: Totals, score: float, work: Shortlist
 ) -> int:
     """List the flags that by these counts would raise a kappa of `score`, most precise first."""
-    columns, keys, found = work.flags, work.keys, variable(0)
+    columns, keys, found = work.flags, work.keys, 0
     for column in range(counts.shape[1]):
         columns[np.uint64(found)] = column
         is_supported = counts[MEMBERS, column] >= problem.min_support
         found += problem.allowed[column] & MAY_HOLD & is_supported
     share = totals.members / (totals.members + totals.others)
-    size, floor = variable(0), break_even(score, share)
+    size, floor = 0, break_even(score, share)
     for position in range(found):
         column = columns[size] = columns[position]
-        hits, false_hits = counted(counts, variable(column), totals)
-        keys[size] = _promise(problem, hits, false_hits, share, variable(column))
+        hits, false_hits = counted(counts, column, totals)
+        keys[size] = _promise(problem, hits, false_hits, share, column)
         size += keys[size] > floor
     sort_falling(keys, columns, size)
     return size
@@ -131,11 +131,11 @@ def _add_flags(
         column, floor = flags[position], break_even(score, share) + margin
         if work.keys[position] <= floor:
             break
-        hits, false_hits = _uncovered(matrix, variable(column), marks, totals)
-        precision = _promise(problem, hits, false_hits, share, variable(column))
+        hits, false_hits = _uncovered(matrix, column, marks, totals)
+        precision = _promise(problem, hits, false_hits, share, column)
         if (hits < least) | (precision <= floor):
             continue
-        needed = price + surcharge_of(problem, variable(column))
+        needed = price + surcharge_of(problem, column)
         if needed and evidence(hits, false_hits, left, others_left) < needed:
             continue
         rule_hits += (hits + false_hits) * precision
@@ -176,7 +176,7 @@ def flags_alone(
     # The weight of a near row is the share of the members that were drawn.
     members, others = sampled.members / sampled.near_weight, sampled.others / sampled.near_weight
     totals = Totals(np.rint(members), np.rint(others), 1.0, 1.0)
-    return _add_flags(problem, work, count, totals, 0.0, 0.0, variable(0))
+    return _add_flags(problem, work, count, totals, 0.0, 0.0, 0)
 
 
 @borrowing
@@ -189,7 +189,7 @@ def flags_beside(
     work: Shortlist,
 ) -> tuple[int, float]:
     """As `flags_alone`, to add to broad clauses. The census is of what those leave uncovered."""
-    score, choices = kappa(hits, false_hits, totals.members, totals.others), variable(0)
+    score, choices = kappa(hits, false_hits, totals.members, totals.others), 0
     count = _nominate(problem, census.counts, totals, score, work)
     if not count:
         return 0, score

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from ontoloki.learners.covering.bits import Bits, ones
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Census, RowBits
 from ontoloki.learners.covering.quality import TIE
-from ontoloki.numeric.compiled import borrowing, inlined, inner, variable
+from ontoloki.numeric.arrays import empty, zeros
+from ontoloki.numeric.compiled import borrowing, inlined, inner
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
 from ontoloki.numeric.problem import Problem, Samples, Totals
 from ontoloki.numeric.sorting import sort_falling
@@ -90,18 +91,18 @@ class Scratch(NamedTuple):
 def scratch_for(problem: Problem, pool: Pool) -> Scratch:
     words, conditions = pool.bits.shape
     return Scratch(
-        np.empty(words, np.uint64),
-        np.empty(words, np.uint64),
-        np.empty(MOST_CONDITIONS, np.int32),
-        np.empty(conditions, np.bool_),
-        np.empty(2 * conditions, np.int32),
-        np.empty(2 * conditions, np.float64),
-        np.empty(conditions, np.float64),
-        np.empty((MOST_CLAUSES, MOST_CONDITIONS), np.int32),
-        np.empty((3, conditions), np.int32),
-        np.empty(conditions, np.bool_),
-        np.empty(conditions, np.bool_),
-        np.empty(len(problem.allowed), np.uint8),
+        empty(words, np.uint64),
+        empty(words, np.uint64),
+        empty(MOST_CONDITIONS, np.int32),
+        empty(conditions, np.bool_),
+        empty(2 * conditions, np.int32),
+        empty(2 * conditions, np.float64),
+        empty(conditions, np.float64),
+        empty((MOST_CLAUSES, MOST_CONDITIONS), np.int32),
+        empty((3, conditions), np.int32),
+        empty(conditions, np.bool_),
+        empty(conditions, np.bool_),
+        empty(len(problem.allowed), np.uint8),
     )
 
 
@@ -187,7 +188,7 @@ def choose_flags(
     members, others, counts = totals.members, totals.others, census.counts
     least_excluded = max(float(FEWEST_EXCLUDED), least)
     most_hits = members - max(least, NEGATION_SHARE * members)
-    size = variable(0)
+    size = 0
     for column in range(len(uses)):
         hits, false_hits = counted(counts, column, totals)
         holds = (hits >= least) & (false_hits < others)
@@ -204,7 +205,7 @@ def choose_flags(
 def _keep_strongest(
     counts: NDArray[np.int32], totals: Totals, most: int, uses: NDArray[np.uint8]
 ) -> None:
-    keys, ranked, size = np.empty(2 * len(uses)), np.empty(2 * len(uses), np.int32), variable(0)
+    keys, ranked, size = empty(2 * len(uses), np.float64), empty(2 * len(uses), np.int32), 0
     for column in range(len(uses)):
         if uses[column]:
             hits, false_hits = counted(counts, column, totals)
@@ -222,7 +223,7 @@ def _keep_strongest(
 def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Pool:
     """The bitsets for what `choose_flags` marked in any of these samples."""
     matrix, flags, words = problem.matrix, uses.shape[1], len(layout.rows) // 64
-    used, first_cut = np.zeros(flags, np.uint8), variable(FIXED_CONDITIONS)
+    used, first_cut = zeros(flags, np.uint8), FIXED_CONDITIONS
     for index in range(len(uses)):
         for column in range(flags):
             used[column] |= uses[index, column]
@@ -232,11 +233,11 @@ def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Po
     for column in range(flags, flags + len(matrix.measures)):
         room += CUTS * (problem.allowed[column] - (problem.allowed[column] >> 1))
     room = (room + _VECTOR) & -_VECTOR
-    bits = np.zeros((words, room), np.uint64)
-    columns = np.zeros(room, np.int32)
-    negated, extras = np.zeros(room, np.bool_), np.zeros(room, np.float32)
+    bits = zeros((words, room), np.uint64)
+    columns = zeros(room, np.int32)
+    negated, extras = zeros(room, np.bool_), zeros(room, np.float32)
 
-    slots = np.full(flags, ALWAYS, np.int32)
+    slots = zeros(flags, np.int32)
     count = negations = FIXED_CONDITIONS
     for use in (MAY_HOLD, MAY_NEGATE):
         negations = count
@@ -245,7 +246,7 @@ def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Po
             count += (used[column] & use) != 0
     for condition in range(count - 1, NEVER, -1):
         slots[columns[condition]] = condition
-        extras[condition] = extra_of(problem, variable(columns[condition]), negated[condition])
+        extras[condition] = extra_of(problem, columns[condition], negated[condition])
     for word in range(words):
         line = bits[word]
         for shift in range(64):
@@ -256,7 +257,7 @@ def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Po
         line[ALWAYS] = ~np.uint64(0)
         for condition in range(negations, count):
             line[condition] = ~line[np.uint32(slots[np.uint32(columns[condition])])]
-    return Pool(bits, columns, negated, extras, np.zeros(room), first_cut)
+    return Pool(bits, columns, negated, extras, zeros(room, np.float64), first_cut)
 
 
 @borrowing

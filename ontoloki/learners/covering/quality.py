@@ -2,38 +2,38 @@
 
 import math
 
-from ontoloki.numeric.compiled import compiled
+from ontoloki.numeric.compiled import inlined
 
 TIE = 1e-9
 """Figures this close differ only by rounding, which must not decide anything."""
 
 
-@compiled
+@inlined
 def kappa(hits: float, false_hits: float, members: float, others: float) -> float:
     chance_errors = (hits + false_hits) * (others - members) + members * (members + others)
     return 2 * (hits * others - false_hits * members) / chance_errors
 
 
-@compiled
+@inlined
 def standard_error(score: float, members: float, others: float) -> float:
     """Of a kappa, with the rule's errors taken as a Poisson count."""
     chance_errors = 2 * members * others / (members + others)
     return math.sqrt(max(1 - score, 0.0) / chance_errors)
 
 
-@compiled
+@inlined
 def break_even(score: float, share: float) -> float:
     """The precision above which one more clause raises a kappa of `score`."""
     return share + score * (0.5 - share)
 
 
-@compiled
+@inlined
 def expected_precision(hits: float, false_hits: float, share: float, m: float) -> float:
     """The m-estimate: the observed precision, drawn toward the class's share of the context."""
     return (hits + m * share) / (hits + false_hits + m)
 
 
-@compiled
+@inlined
 def evidence(hits: float, false_hits: float, members: float, others: float) -> float:
     """The log-likelihood ratio, in nats, that a part is richer in members than the whole."""
     if hits * others <= false_hits * members:

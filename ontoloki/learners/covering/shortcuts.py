@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR
 from ontoloki.learners.covering.pool import Fold, Scratch, counted, tally_conditions
-from ontoloki.numeric.compiled import borrowing, inlined, variable
+from ontoloki.numeric.compiled import borrowing, inlined
 from ontoloki.numeric.sorting import sort_falling
 
 MOST_SEEDS = 16
@@ -37,7 +37,7 @@ def choose_seeds(fold: Fold, work: Scratch, least: float, members: float, others
         commonest = COMMONEST_NEGATED_SEED if fold.negated[condition] else COMMONEST_SEED
         is_rare = false_hits <= commonest * others
         is_hopeful[condition] = fold.usable[condition] & (hits >= least) & is_rare
-    first, second, size = 0.0, 0.0, variable(0)
+    first, second, size = 0.0, 0.0, 0
     for condition in range(len(is_hopeful)):
         if not is_hopeful[condition]:
             continue
