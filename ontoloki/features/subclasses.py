@@ -12,23 +12,27 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array
 
 from ontoloki.base.errors import SettingsError
 from ontoloki.base.names import Resolver
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import Expression, Range, Value
-from ontoloki.features.branches import among, branches_of, cousins_of
+from ontoloki.features.branches import Branches, Context, Inheritance, among
 from ontoloki.features.dependence import Dependence, dependence_of
 from ontoloki.features.view import TargetView
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import Numbers, distinct, gather
+from ontoloki.kb.relations import Numbers
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import MAY_HOLD, Condition, Matrix
 
 MOST_CLAUSES = 10
+MOST_COLUMNS = 48
+"""For one class, if the ontology is dense."""
+FREE_STEPS, STEPS_A_PAIR = 100_000_000, 50
+"""An ontology is dense if the members of all its classes hold more restrictions than the first,
+and the second for each of them. In GO they hold 13 million, or 23 each."""
 
 
 class SubclassFeatures:
@@ -40,62 +44,65 @@ class SubclassFeatures:
         wanted = _most_specific_first(kb, restrictions, _wanted(kb, restrictions, settings))
         self._columns = closure.without_repeats(wanted)
         self._fillers = closure.filler_of[self._columns]
-        self._held, self._own = closure.held[:, self._columns], closure.own[:, self._columns]
-        self._states = np.diff(self._own.indptr) > 0
+        own, held = (matrix[:, self._columns] for matrix in (closure.own, closure.held))
+        self._inheritance = Inheritance(self._taxonomy, own, held)
+        allowance = FREE_STEPS + STEPS_A_PAIR * self._taxonomy.ancestors.nnz
+        self._is_dense = self._inheritance.steps > allowance
         has_children = np.diff(self._taxonomy.descendants.indptr) > 1
         is_top = has_children & (np.diff(self._taxonomy.parents.indptr) == 0)
         self._is_vague = np.append(is_top, (True, False)).take(self._fillers, mode="clip")
         """Columns whose filler is Thing, or the top of a tree."""
         self._labels = [*(kb.names.label(iri).casefold() for iri in self._taxonomy.iris), ""]
-        message = "Transitive properties and property chains imply too much, and were not followed."
-        self.notices = () if closure.chains_followed else (Notice(kind="bounded", message=message),)
+        bounds = {
+            "Transitive properties and property chains imply too much, and were not followed.": (
+                not closure.chains_followed
+            ),
+            "The classes inherit so many restrictions that each rule was learned from the"
+            f" {MOST_COLUMNS} most specific that its subclasses share.": self._is_dense,
+        }
+        self.notices = tuple(Notice(kind="bounded", message=m) for m, hit in bounds.items() if hit)
 
     def __len__(self) -> int:
         return len(self._columns)
 
     def for_context(self, rows: Numbers) -> Callable[[int], TargetView]:
-        order, cousins = np.argsort(rows), np.empty(len(rows), dtype=np.int32)
-        cousins[order] = order[cousins_of(self._taxonomy, self._states, rows[order])]
-        return partial(self._view, rows, order, cousins, self._held[rows].tocsc())
+        return partial(self._view, Context(self._inheritance, rows))
 
-    def _view(
-        self, rows: Numbers, order: NDArray, cousins: Numbers, held: csc_array, target: int
-    ) -> TargetView:
-        members, size = row_of(self._kb.members, target), len(rows)
+    def _view(self, context: Context, target: int) -> TargetView:
+        members = row_of(self._kb.members, target)
         target = self._taxonomy.numbers[self._kb.taxonomy.iris[target]]
-        places = order[np.searchsorted(rows, members, sorter=order)]
-
-        # The target is a non-member of itself, but no counterexample to its own definition.
-        is_other = rows != target
-        is_other[places] = False
-
-        branches = branches_of(self._taxonomy, self._own, self._held, target, members)
-        columns, by_heads, by_members = branches.support()
-        is_universal = held.indptr[columns + 1] - held.indptr[columns] == size
-        is_barred = is_universal | self._gives_away(target, columns, rows[is_other])
-        least = least_support(len(distinct(branches.heads)), self._min_support)
-        if not (kept := (by_heads >= least) & ~is_barred).any():
-            # No clause can rest on these. One is kept, so that the class gets the 0 it earned.
-            kept[((by_members >= self._min_support) & ~is_barred).nonzero()[0][:1]] = True
-        columns = columns[kept]
-
-        ranking = self._named_first(target, columns)
-        rank = np.argsort(ranking)
-        member, theirs = branches.holders(columns)
-        position, row = gather(held, columns)
-        others = (rank[position] * size + row)[is_other[row]]
-        cells = distinct(np.append(rank[theirs] * size + places[member], others))
-        matrix = _matrix(cells % size, cells // size, size, len(columns))
+        branches = Branches(context, target, members)
+        columns = self._usable(context, target, branches)
+        columns = columns[self._named_first(target, columns)]
+        matrix = branches.matrix(columns)
         return TargetView(
             matrix=matrix,
             allowed=np.full(len(columns), MAY_HOLD, dtype=np.uint8),
-            expression=partial(self._expression, columns[ranking]),
-            dependence=_dependence(matrix, cousins, places, places[branches.heads]),
+            expression=partial(self._expression, columns),
+            dependence=_dependence(matrix, context, branches),
         )
 
-    def _gives_away(self, target: int, columns: NDArray, others: Numbers) -> NDArray[np.bool_]:
+    def _usable(self, context: Context, target: int, branches: Branches) -> Numbers:
+        columns, by_heads, by_members = branches.support(heads_only=self._is_dense)
+        is_free = ~among(columns, context.universal)
+        is_free &= ~self._gives_away(context, target, branches, columns)
+        kept = np.flatnonzero(
+            is_free & (by_heads >= least_support(branches.count, self._min_support))
+        )
+        if not len(kept):
+            # No clause can rest on these. One is kept, so that the class gets the 0 it earned.
+            return columns[is_free & (by_members >= self._min_support)][:1]
+        if self._is_dense and len(kept) > MOST_COLUMNS:
+            kept = kept[_least_outdone(by_heads[kept] * MOST_CLAUSES // branches.count)]
+        return columns[kept]
+
+    def _gives_away(
+        self, context: Context, target: int, branches: Branches, columns: Numbers
+    ) -> NDArray[np.bool_]:
         is_circular = among(self._fillers[columns], row_of(self._taxonomy.descendants, target))
-        if among(others[self._states[others]], row_of(self._taxonomy.ancestors, target)).all():
+        kin = context.places[row_of(self._taxonomy.ancestors, target)]
+        related = np.concatenate((kin[kin >= 0], branches.members))
+        if np.count_nonzero(context.states[related]) == np.count_nonzero(context.states):
             # Beside classes that state nothing, stating anything at all would pass for a pattern.
             return is_circular | self._is_vague[columns]
         return is_circular
@@ -124,15 +131,22 @@ def least_support(branches: int, min_support: int) -> int:
     return max(min_support, math.ceil(branches / MOST_CLAUSES))
 
 
-def _dependence(
-    matrix: Matrix, cousins: Numbers, members: NDArray, heads: NDArray
-) -> Dependence | None:
-    """Of the members only the heads are learned from. All are given as positions among the rows."""
-    groups, is_exemplar = cousins.copy(), np.ones(len(cousins), dtype=bool)
-    groups[members], is_exemplar[members] = heads, members == heads
-    if np.array_equal(groups, np.arange(len(groups))):
+def _least_outdone(tenths: Numbers) -> NDArray[np.intp]:
+    """Of columns from the most specific on, those with the fewest before them that as many have.
+
+    To keep those that suit the class best would let the branches held out choose the rule.
+    """
+    reaches = tenths[:, None] >= np.arange(MOST_CLAUSES + 1)
+    outdone = reaches.cumsum(axis=0)[np.arange(len(tenths)), tenths]
+    return np.sort(outdone.argsort(kind="stable")[:MOST_COLUMNS])
+
+
+def _dependence(matrix: Matrix, context: Context, branches: Branches) -> Dependence | None:
+    """Of the members only the heads are learned from."""
+    groups = np.where(branches.is_member, branches.heads, context.cousins)
+    if (groups == context.positions).all():
         return None
-    return dependence_of(matrix, groups, is_exemplar)
+    return dependence_of(matrix, groups, branches.heads == context.positions)
 
 
 def _wanted(kb: KnowledgeBase, restrictions: Restrictions, settings: Settings) -> NDArray[np.intp]:
@@ -161,16 +175,3 @@ def _most_specific_first(
     filler_depths = depths[np.minimum(closure.filler_of[columns], len(restrictions.taxonomy) + 1)]
     role_depths = np.array([len(kb.properties.above(*role)) for role in closure.roles])
     return columns[np.lexsort((-role_depths[closure.role_of[columns]], -filler_depths, holders))]
-
-
-def _matrix(rows: NDArray, columns: NDArray, height: int, width: int) -> Matrix:
-    """From cells in column order, without the overhead of SciPy, which a small class would feel."""
-    # NumPy sorts 16-bit keys by radix, in linear time.
-    by_row = np.argsort(rows.astype(np.min_scalar_type(height)), kind="stable")
-    return Matrix(
-        row_starts=np.append(0, np.cumsum(np.bincount(rows, minlength=height))),
-        row_columns=columns[by_row].astype(np.int32),
-        column_starts=columns.searchsorted(np.arange(width + 1)),
-        column_rows=rows.astype(np.int32),
-        measures=np.empty((0, height)),
-    )

@@ -1,12 +1,16 @@
 """Binary relations as boolean sparse matrices, and the graph algorithms on them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csc_array, csr_array, eye_array
 from scipy.sparse.csgraph import connected_components
 
 Numbers = NDArray[np.int32]
 Pairs = tuple[Numbers, Numbers]
+
+_ROWS_AT_ONCE = 4096
 
 
 class TooLargeError(Exception):
@@ -64,39 +68,51 @@ def components(links: csr_array, *, strong: bool = False) -> Numbers:
 
 
 def reflexive_closure(links: csr_array, limit: float = np.inf) -> csr_array:
-    """What each row of an acyclic relation reaches in any number of steps, itself included.
+    """What each row of an acyclic relation reaches in any number of steps, itself included."""
+    return handed_down(links, eye_array(links.shape[0], dtype=bool, format="csr"), limit)
+
+
+def handed_down(links: csr_array, own: csr_array, limit: float = np.inf) -> csr_array:
+    """For each row of an acyclic relation: its own cells, and those of all rows that it reaches.
 
     Rows are finished from the top down, a layer at a time, as the union of their parents' rows.
-    Squaring the matrix instead takes cubic time on a hierarchy that is thousands deep.
+    A product with the closure takes cubic time on a hierarchy that is thousands deep.
     """
-    size = links.shape[0]
-    children = links.T.tocsr()
-    degrees, child_counts = np.diff(links.indptr), np.diff(children.indptr)
-    waiting = degrees.copy()
-    store, used = np.arange(size, dtype=np.int32), size
-    starts, lengths = np.arange(size), np.ones(size, dtype=np.int64)
-    layer = np.flatnonzero(degrees == 0)
-    while True:
-        below = children.indices[spans(children.indptr[layer], child_counts[layer])]
-        np.subtract.at(waiting, below, waiting.dtype.type(1))
-        layer = distinct(below[waiting[below] == 0]).astype(np.int64)
-        if not len(layer):
-            break
+    size, width = own.shape[0], max(1, own.shape[1])
+    degrees, own_counts = np.diff(links.indptr), np.diff(own.indptr)
+    store, used = np.empty(own.nnz, dtype=np.int32), 0
+    starts, lengths = np.zeros((2, size), dtype=np.int64)
+    # So few rows at a time that a row and a column fit 32 bits, which sort twice as fast.
+    for layer in _layers(links, max(1, min(_ROWS_AT_ONCE, (2**31 - 1) // width))):
+        firsts = np.arange(len(layer), dtype=np.int32) * np.int32(width)
         parents = links.indices[spans(links.indptr[layer], degrees[layer])]
-        if used + lengths[parents].sum() > limit + size:
+        inherited = store[spans(starts[parents], lengths[parents])]
+        inherited += firsts.repeat(degrees[layer]).repeat(lengths[parents])
+        stated = own.indices[spans(own.indptr[layer], own_counts[layer])].astype(np.int32)
+        found = distinct(np.concatenate((inherited, stated + firsts.repeat(own_counts[layer]))))
+        if (end := used + len(found)) > limit:
             raise TooLargeError
-        owners = np.repeat(np.repeat(layer, degrees[layer]), lengths[parents])
-        inherited = owners * size + store[spans(starts[parents], lengths[parents])]
-        found = distinct(np.concatenate((inherited, layer * size + layer)))
-        if used + len(found) > len(store):
-            store = np.resize(store, 2 * (used + len(found)))
-        store[used : used + len(found)] = found % size
-        offsets = np.searchsorted(found, layer * size)
-        starts[layer], lengths[layer] = used + offsets, np.diff(offsets, append=len(found))
-        used += len(found)
-    indptr = np.concatenate(([0], np.cumsum(lengths))).astype(np.int32)
-    indices = store[spans(starts, lengths)]
-    return csr_array((np.ones(len(indices), dtype=bool), indices, indptr), shape=(size, size))
+        if end > len(store):
+            store, finished = np.empty(2 * end, dtype=np.int32), store[:used]
+            store[:used] = finished
+        offsets = np.append(found.searchsorted(firsts), len(found))
+        starts[layer], lengths[layer] = used + offsets[:-1], offsets[1:] - offsets[:-1]
+        store[used:end], used = found - firsts.repeat(lengths[layer]), end
+    order = np.lexsort((lengths, starts))
+    indptr = np.append(starts[order], used).astype(np.int32)
+    as_stored = csr_array((np.ones(used, dtype=bool), store[:used], indptr), shape=own.shape)
+    return as_stored[order.argsort()]
+
+
+def _layers(links: csr_array, most: int) -> Iterator[NDArray[np.intp]]:
+    """The rows of an acyclic relation, some at a time, each after all that it links to."""
+    children, waiting = links.T.tocsr(), np.diff(links.indptr)
+    layer = np.flatnonzero(waiting == 0)
+    while len(layer):
+        yield from (layer[first : first + most] for first in range(0, len(layer), most))
+        below = gather(children, layer)[1]
+        np.subtract.at(waiting, below, waiting.dtype.type(1))
+        layer = distinct(below[waiting[below] == 0])
 
 
 def transitive_closure(links: csr_array, limit: float = np.inf) -> csr_array:

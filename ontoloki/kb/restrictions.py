@@ -30,7 +30,7 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.kb.axioms import UNREADABLE
 from ontoloki.kb.properties import Properties, Role
-from ontoloki.kb.relations import Numbers, distinct, pairs_of, relation, tidy
+from ontoloki.kb.relations import Numbers, distinct, handed_down, pairs_of, relation, tidy
 from ontoloki.kb.taxonomy import Taxonomy
 from ontoloki.reasoning.axioms import IDENTICAL, Axiom
 from ontoloki.reasoning.facts import TooManyFactsError
@@ -49,7 +49,7 @@ class Closure:
     own: csr_array
     """Classes by columns: what follows from a class's own axioms, whatever its ancestors have."""
     held: csr_array
-    """Classes by columns: from how many classes, itself and its ancestors, a class has each."""
+    """Classes by columns: that, and what it inherits."""
     chains_followed: bool
 
     def without_repeats(self, columns: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -123,7 +123,7 @@ class Restrictions:
             role_of=np.repeat(np.arange(len(roles), dtype=np.int32), list(map(len, fillers))),
             filler_of=np.concatenate([empty.indices, *fillers]),
             own=own,
-            held=tidy(self.taxonomy.ancestors @ own.astype(np.int32)),
+            held=handed_down(self.taxonomy.parents, own),
             chains_followed=chains_followed,
         )
 

@@ -102,7 +102,7 @@ class Stock:
         columns = find(self._columns, self._roles[shapes] * self._width + fillers)
         asked = (columns >= 0) & (owners < self.thing)
         held = find(self.own, keys) >= 0
-        held[asked] |= cells(self._closure.held, owners[asked], columns[asked]) > 0
+        held[asked] |= cells(self._closure.held, owners[asked], columns[asked])
         return held
 
     def implies(self, lower: Ints, upper: Ints) -> Flags:

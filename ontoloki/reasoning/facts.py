@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ontoloki.base.errors import InputError
+from ontoloki.numeric.uncompiled import unless_small
 from ontoloki.reasoning import rules
 from ontoloki.reasoning.roles import RoleTables
 from ontoloki.reasoning.rules import BY_Y, DONE, IS_FULL, LABEL, SEEDED, SIZE, Table, X, Y
-from ontoloki.reasoning.uncompiled import is_compiled, uncompiled
 
 MAX_FACTS = 2**26
 """That many take 2 GB."""
@@ -78,10 +78,11 @@ class Facts:
         """Compiling takes seconds, in which Python would do a small ontology many times over."""
         before = len(self)
         self._steps += steps
-        if max(self._steps, len(self._log)) > _FEW_STEPS or is_compiled():
-            getattr(rules, name)(self._log, self._slots, *arguments)
+        function, is_small = getattr(rules, name), max(self._steps, len(self._log)) <= _FEW_STEPS
+        if (chosen := unless_small(function, is_small=is_small)) is function:
+            function(self._log, self._slots, *arguments)
         else:
-            uncompiled(name, self._log, self._slots, *arguments)
+            chosen(*map(_viewed, (self._log, self._slots, *arguments)))
             self._steps += abs(len(self) - before)
 
     def _listed(self, fact: int, column: int, onward: int) -> list[int]:
@@ -99,3 +100,10 @@ class Facts:
         log[:size] = self._log[:size]
         self._log, self._slots = log, np.zeros(2 * room, dtype=np.int32)
         self._run("look_up", size, log[1:size], np.arange(1, size, dtype=np.int32))
+
+
+def _viewed(argument: object) -> object:
+    """A memory view gives its cells as Python's own numbers, several times faster than an array."""
+    if isinstance(argument, RoleTables):
+        return tuple(map(_viewed, argument))
+    return argument.data if isinstance(argument, np.ndarray) else argument

@@ -159,9 +159,9 @@ def test_an_ontology_past_the_limit_keeps_its_stated_links_and_gets_no_axiom(
 @pytest.mark.parametrize("is_demo", [True, False])
 def test_a_small_input_does_not_wait_for_the_compiler(phosphatases, turtle_file, is_demo):
     program = """import sys, ontoloki
-from ontoloki.reasoning.uncompiled import is_compiled
+from ontoloki.reasoning.rules import saturate
 ontoloki.evaluate(sys.argv[1], jobs=1)
-sys.exit(is_compiled())"""
+sys.exit(len(getattr(saturate, "signatures", ())))"""
 
     subprocess.run(
         [sys.executable, "-c", program, phosphatases if is_demo else turtle_file(DEFINED)],

@@ -50,7 +50,10 @@ def answers(reasoner):
 
 @pytest.mark.parametrize("is_compiled", [False, True])
 def test_it_agrees_with_the_least_model(small, monkeypatch, is_compiled):
-    monkeypatch.setattr(facts, "is_compiled", lambda: is_compiled)
+    monkeypatch.setattr(facts, "_FEW_STEPS", -1 if is_compiled else 10**9)
+    if not is_compiled:
+        for name in ("saturate", "forget", "look_up"):
+            monkeypatch.setattr(getattr(facts.rules, name), "overloads", {}, raising=False)
     for kb in small[is_compiled::2]:
         reasoner = pickle.loads(pickle.dumps(kb.reasoner))
         expected = classified(reasoner.classes, all_axioms(reasoner), reasoner.role_axioms)
