@@ -17,13 +17,15 @@ from typing import IO, cast
 
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import STANDARD_STREAM, StrPath
+from ontoloki.read.catalogs import CATALOG_NAME
 from ontoloki.read.streams import BlockFile, byte_blocks, check_expansion, plain_name
+from ontoloki.read.syntaxes import is_recognised
 
 MAX_MEMBERS = 100_000
 _SUFFIXES = {
     *("ttl", "nt", "nq", "n3", "trig", "rdf", "rdfs", "xml", "owl", "owx", "ofn", "omn", "obo"),
     *("json", "jsonld", "gaf", "gpad", "gpa", "gpi", "hpoa", "gmt", "annotations"),
-    *("tsv", "tab", "csv", "txt", "xlsx", ""),
+    *("tsv", "tab", "csv", "txt", "xlsx"),
 }
 _PAPERS = re.compile(
     r"(?:read_?me|licen[cs]e|copying|notice|change(?:s|log)|authors|citation|manifest|version"
@@ -31,6 +33,8 @@ _PAPERS = re.compile(
     r"|catalog.*\.xml$|~\$",
     re.IGNORECASE,
 )
+_EDIT_FILE = re.compile(r".+-edit\.(?:owl|obo|ofn)")
+_CONTROL = ("kb.ttl", "key.json", "scrambled.tsv")
 
 
 @dataclass(slots=True)
@@ -38,6 +42,7 @@ class Bundle:
     files: list[Path]
     others: list[str] = field(default_factory=list)
     """The names of what was passed over."""
+    why: str = "which seem to hold no input"
     archive: Path | None = None
 
 
@@ -112,12 +117,35 @@ def _listed(folder: Path) -> Bundle:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not _is_aside(Path(parent, name))]
         found += [Path(parent, name) for name in names if not name.startswith(".")]
-    files = [path for path in sorted(found) if _holds_data(path)]
+    if main := _edit_file(found):
+        others = sorted(path.name for path in found if path != main)
+        return Bundle([main], others, f"unless {main.name} imports them")
+    answers = set(_answers_among(found))
+    files = [path for path in sorted(found) if path not in answers and _holds_data(path)]
     if not files and len(found) == 1 and not _PAPERS.match(found[0].name):
         files = found
     if not files:
         raise InputError("holds no ontology, annotation file or table", folder)
     return Bundle(files, sorted(path.name for path in set(found) - set(files)))
+
+
+def _edit_file(found: list[Path]) -> Path | None:
+    """The edit file of a repository in the ODK's layout. The rest is its imports, or tooling."""
+    edited = [
+        path
+        for path in found
+        if _EDIT_FILE.fullmatch(path.name)
+        and path.absolute().parent.name == "ontology"
+        and path.with_name(CATALOG_NAME).is_file()
+    ]
+    return edited[0] if len(edited) == 1 else None
+
+
+def _answers_among(found: list[Path]) -> Iterator[Path]:
+    """What `synth` writes beside a control. Read as facts, it would give the mistakes away."""
+    for path in found:
+        if path.name in _CONTROL[1:] and all(path.with_name(name).exists() for name in _CONTROL):
+            yield path
 
 
 def _is_aside(folder: Path) -> bool:
@@ -126,8 +154,10 @@ def _is_aside(folder: Path) -> bool:
 
 
 def _holds_data(path: Path) -> bool:
-    is_known = Path(plain_name(path)).suffix[1:].lower() in _SUFFIXES
-    return is_known and not _PAPERS.match(path.name) and path.is_file() and path.stat().st_size > 0
+    if _PAPERS.match(path.name) or not path.is_file() or not path.stat().st_size:
+        return False
+    suffix = Path(plain_name(path)).suffix[1:].lower()
+    return suffix in _SUFFIXES if suffix else is_recognised(path)
 
 
 Members = Iterator[tuple[str, int, IO[bytes]]]

@@ -152,7 +152,7 @@ class _Reading:
         tally = opened[0].tally
         if bundle.archive:
             tally = self._note_wrapper(bundle.archive, "archive", {"files": len(opened)})
-        message = "other files in the folder or archive, which by their names hold no data"
+        message = f"other files in the folder or archive, {bundle.why}"
         tally.note("skipped", message, *bundle.others, count=len(bundle.others))
         return opened
 

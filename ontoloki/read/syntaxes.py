@@ -75,6 +75,16 @@ def syntax_of(path: Path) -> str:
     return annotation_format(path) or "table"
 
 
+def is_recognised(path: Path) -> bool:
+    """Whether the opening is that of a known syntax, or of a table."""
+    try:
+        if syntax_of(path) != "table":
+            return True
+        return any(len(one.table(()).header.cells) > 1 for one in openings_of(path))
+    except InputError:
+        return False
+
+
 def _foreign(head: str) -> str | None:
     if not head:
         return "an empty file"

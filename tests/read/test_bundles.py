@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 
+import ontoloki
 from ontoloki.base.errors import InputError
 from ontoloki.read.sources import read_sources
 
@@ -67,6 +68,38 @@ def test_a_folder_is_its_files_but_not_earlier_output(save, triples, tmp_path):
     (file,) = read_sources([tmp_path]).files
     assert file.notices[0].examples == ("README.txt", "x.png")
     assert triples(tmp_path) == triples(tmp_path / "data/a.nt")
+
+
+def test_in_a_folder_a_file_with_no_extension_goes_by_its_content(save, tmp_path):
+    save("dump", DUMP)
+    save("facts", "id,colour\nhttp://e/s1,red\n")
+    save("pattern", "pattern_name: neuron\nclasses:\n  cell: CL:0000000\n")
+    save("program", b"\x7fELF\0")
+
+    dump, facts = read_sources([tmp_path]).files
+
+    assert (dump.name, facts.name) == ("dump", "facts")
+    assert dump.notices[0].examples == ("pattern", "program")
+
+
+def test_an_ontologys_repository_stands_for_its_edit_file(save, triples, tmp_path):
+    edit = save("src/ontology/zoo-edit.obo", "ontology: zoo\nimport: http://e/a.nt\n")
+    entry = '<uri name="http://e/a.nt" uri="imports/a.nt"/>'
+    save("src/ontology/catalog-v001.xml", f"<catalog>{entry}</catalog>")
+    save("src/ontology/imports/a.nt", DUMP)
+    save("src/patterns/data/part.tsv", "defined_class\twhole\nZOO:1\tZOO:2\n")
+    save("zoo.obo", "ontology: zoo\n\n[Term]\nid: ZOO:9\n")
+
+    notices = [str(notice) for file in read_sources([tmp_path]).files for notice in file.notices]
+
+    assert triples(tmp_path) == triples(edit) > triples(edit.parent / "imports")
+    assert "unless zoo-edit.obo imports them" in notices[0]
+
+
+def test_the_answers_beside_a_control_are_not_read(triples, tmp_path):
+    ontoloki.synth(out=tmp_path, scrambled=0.2)
+
+    assert triples(tmp_path) == triples(tmp_path / "kb.ttl")
 
 
 def test_a_member_is_named_by_its_archive_and_stays_inside_it(save, tmp_path):
