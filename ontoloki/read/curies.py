@@ -19,7 +19,7 @@ def escaped(iri: str) -> str:
 
 
 class Curies:
-    """Expands as `Names.expand` does, but forgives the letter case of a prefix in use."""
+    """Expands as `Names.expand` does, but forgives a prefix's letter case, and a full stop."""
 
     def __init__(self, into: Collector) -> None:
         self._into, self._names = into, Names({}, into.prefixes)
@@ -31,12 +31,19 @@ class Curies:
 
     def expand(self, curie: str) -> str:
         prefix, _, reference = curie.strip("<>").partition(":")
+        prefix = prefix.rstrip(".")
         # GAF spells a mouse gene MGI:MGI:97490, and everything else MGI:97490.
         reference = reference.removeprefix(prefix + ":")
         whole = curie[0] == "<" or reference.startswith("//") or prefix in ("urn", "mailto")
         if "_" in reference and (released := f"{OBO}{prefix}#_{reference}") in self._into.numbers:
             return released
-        return escaped(f"{prefix}:{reference}" if whole else self._stems[prefix] + reference)
+        if whole:
+            return escaped(f"{prefix}:{reference}")
+        iri, known = escaped(self._stems[prefix] + reference), self._into.numbers
+        # A full stop may be part of a name, as in dbr:Apple_Inc., but seldom after a number.
+        if iri[-1] == "." and iri[-2].isdecimal() and iri not in known:
+            return iri[:-1]
+        return iri
 
     def _stem(self, prefix: str) -> str:
         stem = self._names.expand(prefix + ":")

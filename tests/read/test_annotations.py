@@ -122,3 +122,9 @@ def test_eco_terms_have_the_codes_that_eco_gives_them(save, data):
     gpad = save("a.gpad", "".join(gpad_row("UniProtKB:P1", term) for term in codes))
     assert len(codes) > 1400
     assert [row[4] for row in rows(gpad)] == list(codes.values())
+
+
+def test_a_full_stop_after_the_database_makes_no_other_gene_product(save):
+    ((product, *_),) = rows(save("a.gaf", "!gaf-version: 2.2\n" + gaf_row(database="UniProtKB.")))
+
+    assert product == PROTEIN

@@ -172,6 +172,34 @@ def test_words_in_another_case_are_one_value_but_genotypes_are_not(save, triples
     assert values == {"red", "Aa", "AA", "aa"}
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "UniProtKB.:P18031,hasDomain,Pfam:PF00102",
+        "UniProtKB:P18031.,hasDomain,Pfam:PF00102",
+        "P18031.,hasDomain,Pfam:PF00102",
+        "UniProtKB:P18031,hasDomain.,Pfam:PF00102",
+        "UniProtKB:P18031,hasDomain,Pfam.:PF00102",
+        "UniProtKB:P18031,hasDomain,Pfam:PF00102.",
+        "UniProtKB:P18031,Source.,Pfam",
+        "UniProtKB:P18031,Source,Pfam.",
+    ],
+)
+def test_a_stray_full_stop_makes_no_new_name(phosphatases, save, triples, row):
+    others = "".join(f"UniProtKB:{name},Source,Pfam\n" for name in ("P60484", "Q05D32"))
+    table = f"instance,property,value\n{others}{{}}\n".format
+
+    stray = triples(phosphatases, save("a.csv", table(row)))
+
+    assert stray == triples(phosphatases, save("a.csv", table(row.replace(".", ""))))
+
+
+def test_a_full_stop_may_end_a_name(save, triples):
+    found = triples(save("a.csv", "instance,class\ndbr:Apple_Inc.,dbo:Company\n"))
+
+    assert "http://dbpedia.org/resource/Apple_Inc." in {subject for subject, *_ in found}
+
+
 def test_skipped_rows_are_counted(save, notices):
     found = notices(save("t.csv", "Title\ninstance,property,value\na,a,A\n,p,2\nb,p,\nc,p,NA\n"))
     assert {message: notice.count for message, notice in found.items()} == {

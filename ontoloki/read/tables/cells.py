@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 
-OTHER_CASE = "words read as a commoner spelling in another letter case"
+OTHER_CASE = "words read as a commoner spelling, in another letter case or with no full stop"
 MISSING = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 _NO_MEASUREMENT = {"-", "\u2013", "\u2014", "?", ".", "na", "nd", "n.a.", "n.d.", "none", "unknown"}
 _NO_MEASUREMENT |= {"inf", "-inf", "infinity", "-infinity"}
@@ -51,17 +51,23 @@ _LAST_YEAR_OF_THIS_CENTURY = 29
 Reading = Decimal | datetime | None
 
 
+def folded(name: str) -> str:
+    """Without what people vary as they type: the letter case, and a full stop at the end."""
+    return name.casefold().removesuffix(".")
+
+
 def usual_spellings(commonest_first: Iterable[str]) -> dict[str, str]:
     """For each word that is a commoner one in another case, that one. Aa and aa stay apart."""
     usual: dict[str, str] = {}
     words = (cell for cell in commonest_first if _is_word(cell))
     return {
-        word: first for word in words if (first := usual.setdefault(word.lower(), word)) != word
+        word: first for word in words if (first := usual.setdefault(folded(word), word)) != word
     }
 
 
 def _is_word(cell: str) -> bool:
-    return len(cell) > 2 and cell in (cell.lower(), cell.upper(), cell.title(), cell.capitalize())
+    cases = cell.lower(), cell.upper(), cell.title(), cell.capitalize()
+    return len(cell.removesuffix(".")) > 2 and cell in cases
 
 
 def is_gap(cell: str) -> bool:

@@ -25,6 +25,7 @@ from ontoloki.base.vocabulary import (
 )
 from ontoloki.read.collector import Collector
 from ontoloki.read.obo.tags import SHORTHAND
+from ontoloki.read.tables.cells import folded
 
 _STANDARD = (RDF, RDFS, OWL, XSD, SKOS, OBO_IN_OWL, "_:")
 _NOT_IN_NAME = re.compile(r"[^\w.~()+,@!*-]")
@@ -40,7 +41,7 @@ def local_iri(name: str) -> str:
 
 def loosely(name: str) -> str:
     """A spelling in which has_domain, hasDomain and "Has domain" are one."""
-    return re.sub(r"[\s_-]+", "", name).casefold()
+    return folded(re.sub(r"[\s_-]+", "", name))
 
 
 class Directory:
@@ -146,12 +147,12 @@ def _find(names: set[str], pools: Iterable[Iterator[tuple[str, int]]], fold: Fol
     for spellings in pools:
         if not (wanted := names - found.keys()):
             break
-        folded = set(map(fold, wanted)) if fold else set()
+        keys = set(map(fold, wanted)) if fold else set()
         near: Found = {}
         for spelling, number in spellings:
             if spelling in wanted:
                 found.setdefault(spelling, set()).add(number)
-            if fold and (key := fold(spelling)) in folded:
+            if fold and (key := fold(spelling)) in keys:
                 near.setdefault(key, set()).add(number)
         if fold:
             found |= {

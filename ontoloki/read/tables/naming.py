@@ -7,7 +7,7 @@ from ontoloki.base.names import LOCAL, Names
 from ontoloki.base.vocabulary import TYPE
 from ontoloki.read.collector import Collector
 from ontoloki.read.curies import IDENTIFIER, Curies
-from ontoloki.read.tables.cells import OTHER_CASE
+from ontoloki.read.tables.cells import OTHER_CASE, folded
 from ontoloki.read.tables.directory import Directory, Fold, Found, Mask, local_iri, loosely
 from ontoloki.read.tables.layouts import Layout
 
@@ -42,7 +42,7 @@ class Naming:
                 known.others if self._layout.having(TYPE) else known.everything,
             ]
 
-        numbers, new = self._join(names, known, pools, str.casefold, self._without_diseases)
+        numbers, new = self._join(names, known, pools, folded, self._without_diseases)
         return numbers | {name: self._create(name, name) for name in new}
 
     def _without_diseases(self, found: Found, bare: set[str], known: Directory) -> Found:
@@ -59,13 +59,13 @@ class Naming:
         return {name: terms for name, terms in (found | others).items() if terms}
 
     def classes(self, names: Sequence[str], known: Directory) -> Numbers:
-        numbers, new = self._join(names, known, lambda: [known.classes], str.casefold)
+        numbers, new = self._join(names, known, lambda: [known.classes], folded)
         return numbers | {name: self._create(usual, usual) for name, usual in self._usual(new)}
 
     def properties(self, names: Sequence[str], known: Directory) -> Numbers:
         numbers, new = self._join(names, known, lambda: [known.properties], loosely)
         return numbers | {
-            name: self._create(name.lower(), usual) for name, usual in self._usual(new)
+            name: self._create(usual.lower(), usual) for name, usual in self._usual(new)
         }
 
     def values(self, names: Sequence[str], found: Found, known: Directory) -> Numbers:
@@ -113,7 +113,7 @@ class Naming:
         """Each name with the commonest of its spellings in any letter case."""
         spellings: dict[str, str] = {}
         for name in names:
-            usual = spellings.setdefault(name.lower().removesuffix("."), name)
+            usual = spellings.setdefault(folded(name), name)
             self._layout.tally.note("remapped", OTHER_CASE, name, count=usual != name)
             yield name, usual
 
