@@ -1,6 +1,7 @@
 """Suspects as a SPARQL 1.1 Update request, with one operation for each change."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product
 
 from ontoloki.base.names import LOCAL
 from ontoloki.base.vocabulary import OWL, SKOS, SUBCLASS_OF, TYPE
@@ -43,7 +44,8 @@ def update_operations(
         return f"DELETE {{ ?axiom ?p ?o }} WHERE {{ ?axiom {' ; '.join(about)} ; ?p ?o }}"
 
     for comments, removed, added in changes:
-        steps = [data("DELETE", _spellings(removed, results)), notes_on(removed)] if removed else []
+        spellings = list(_spellings(removed, results)) if removed else []
+        steps = [data("DELETE", spellings), *map(notes_on, spellings)] if spellings else []
         steps += [data("INSERT", [added])] if added else []
         operations.append("".join(f"# {line}\n" for line in comments) + " ;\n".join(steps))
     return " ;\n\n".join(operations)
@@ -56,8 +58,13 @@ def _spellings(edge: Edge, results: Results) -> Iterator[Edge]:
         for others, usual in ((written.types, TYPE), (written.subclasses, SUBCLASS_OF)):
             if edge.property in others:
                 properties = [*others, usual]
-    for property in properties:
-        for iri in (edge.object, *results.former_names.get(edge.object, ())):
-            yield Edge(edge.subject, property, iri)
-            if property == SKOS + "broader":
-                yield Edge(iri, SKOS + "narrower", edge.subject)
+    ends = _names_for(edge.subject, results), _names_for(edge.object, results)
+    for property, subject, object in product(properties, *ends):
+        yield Edge(subject, property, object)
+        if property == SKOS + "broader":
+            yield Edge(object, SKOS + "narrower", subject)
+
+
+def _names_for(iri: str, results: Results) -> list[str]:
+    same = (name for one in results.equivalent if iri in one.classes for name in one.classes)
+    return list(dict.fromkeys((iri, *results.former_names.get(iri, ()), *same)))
