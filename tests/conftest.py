@@ -64,3 +64,32 @@ def kb_from_turtle(turtle_file):
 def run():
     """Run the command line in this process. A traceback fails the test."""
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def annotated(tmp_path_factory):
+    """The folder of a run on a small ontology with texts, and annotations with evidence codes."""
+    folder = tmp_path_factory.mktemp("annotated")
+    terms = {1: "activity", 2: "cutting", 3: "gluing"}
+    (folder / "go.obo").write_text(
+        "ontology: go\n"
+        + "".join(
+            f"\n[Term]\nid: GO:{n}\nname: {name}\nnamespace: molecular_function\n"
+            + f'def: "All {name}." []\n'
+            + "is_a: GO:1\n" * (n > 1)
+            for n, name in terms.items()
+        )
+    )
+    rows = [(n, 2 + n % 2, "IDA") for n in range(24)] + [(0, 2, "IEA")]
+    (folder / "go.gaf").write_text(
+        "!gaf-version: 2.2\n"
+        + "".join(
+            f"UniProtKB\tP{n}\tGENE{n}\tenables\tGO:{term}\tPMID:1\t{code}\t\tF\tScissors {n}\t\t"
+            "protein\ttaxon:9606\t20200101\tUniProt\t\t\n"
+            for n, term, code in rows
+        )
+    )
+    facts = "".join(f"UniProtKB:P{n}\t{('blade', 'paste')[n % 2]}\n" for n in range(24))
+    (folder / "facts.tsv").write_text("id\ttool\n" + facts)
+    ontoloki.evaluate(*folder.iterdir(), out=folder / "out", jobs=1)
+    return folder / "out"

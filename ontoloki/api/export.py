@@ -20,6 +20,7 @@ from ontoloki.exports.selection import Selection
 from ontoloki.exports.shacl import rules_shacl
 from ontoloki.exports.sparql import rules_sparql
 from ontoloki.exports.sparql_update import update_refusal, update_text
+from ontoloki.exports.worksheet import worksheet_text
 from ontoloki.gate.config import read_config
 from ontoloki.results.decisions import ACCEPT, Review, read_decisions
 from ontoloki.results.document import Results, load_results
@@ -28,7 +29,8 @@ from ontoloki.results.records import LIKELY, ClassResult
 if TYPE_CHECKING:
     import rdflib
 
-Format = Literal["owl", "shacl", "sparql", "robot", "dosdp", "kgcl", "sparql-update"]
+Format = Literal["owl", "shacl", "sparql", "robot", "dosdp", "kgcl", "sparql-update", "tsv"]
+_OF_SUSPECTS = ("kgcl", "sparql-update", "tsv")
 
 
 class Export(NamedTuple):
@@ -36,6 +38,9 @@ class Export(NamedTuple):
     summary: str
     """What the text holds: "12 axioms about 9 classes"."""
     notices: tuple[Notice, ...]
+
+    def __repr__(self) -> str:
+        return f"<Export: {self.summary}>"
 
     def graph(self) -> "rdflib.Graph":
         """An `owl` or `shacl` export as an rdflib graph."""
@@ -54,6 +59,7 @@ def export(
     *,
     out: StrPath | None = None,
     classes: str | Sequence[str] = (),
+    root: str | None = None,
     all_rules: bool = False,
     tolerance: float = TOLERANCE,
     equivalences: bool = False,
@@ -66,9 +72,9 @@ def export(
     Args:
         results: What `evaluate` returned, its `results.json`, or the folder with that.
         format: `owl` and `robot` hold axioms, `shacl` and `sparql` apply the rules, and `kgcl`
-            and `sparql-update` act on the suspects. `dosdp` holds the design patterns.
+            and `sparql-update` act on the suspects. `tsv` lists those, and `dosdp` the patterns.
         out: The file to write, or for `dosdp` the folder. Without it, the text is only returned.
-        classes: Keep to these classes.
+        classes, root: Keep to these classes, and to this one with all below it.
         all_rules: Include what is not good enough to propose. Harmful axioms still stay out.
         tolerance: The share of exceptions that an axiom may have.
         equivalences: Add an `EC %` column to a ROBOT template.
@@ -93,20 +99,22 @@ def export(
         if not 0 <= share <= 1:
             raise SettingsError(f"{name} must lie between 0 and 1, not {share}")
     loaded = load_results(results)
-    unmatched: dict[str, int] = {}
+    unwritten: tuple[Notice, ...] = ()
     if review := _review(loaded, format, decisions, config):
-        lost = sum(row.decision == ACCEPT for row in review.unmatched())
-        unmatched["accepted rows that these results neither suspect nor propose"] = lost
         loaded, min_confidence, equivalences = review.only_accepted(), 0, True
+        unwritten = _unwritten(review, loaded, format)
     named = {loaded[name].iri for name in ([classes] if isinstance(classes, str) else classes)}
+    if root:
+        known = {*loaded.by_iri, *loaded.children}
+        named |= loaded.branch(loaded.names.resolve(root, known, "class", loaded.obsolete))
     chosen = [result for result in loaded.classes if not named or result.iri in named]
     files = None
     if format == "dosdp":
         least = 0 if all_rules else min_confidence
         files = pattern_files(loaded, named, least, with_existing=review is None)
         exported = _patterns(loaded, files, named, least)
-    elif format in ("kgcl", "sparql-update"):
-        exported = _suspects(loaded, format, named, min_confidence)
+    elif format in _OF_SUSPECTS:
+        exported = _suspects(loaded, format, named, min_confidence, review)
     elif format in ("shacl", "sparql"):
         exported = _rules(loaded, chosen, format, all_rules, tolerance)
     else:
@@ -117,7 +125,19 @@ def export(
     if out is not None:
         texts = {"": exported.text} if files is None else files
         write_files({Path(out, name): text for name, text in texts.items()})
-    return exported._replace(notices=exported.notices + _skipped(unmatched))
+    return exported._replace(notices=exported.notices + unwritten)
+
+
+def _unwritten(review: Review, accepted: Results, format: Format) -> tuple[Notice, ...]:
+    """What was accepted, and yet is not in this file."""
+    lost = tuple(f"line {row.line}" for row in review.unmatched() if row.decision == ACCEPT)
+    message = "accepted rows that these results neither suspect nor propose"
+    notices = (Notice(kind="skipped", message=message, count=len(lost), examples=lost[:3]),)
+    if format in _OF_SUSPECTS:
+        others = {"accepted proposals, which --format robot writes": len(accepted.proposals)}
+    else:
+        others = {"accepted links, which --format kgcl writes": len(accepted.suspects)}
+    return (notices if lost else ()) + _skipped(others)
 
 
 def _review(
@@ -207,17 +227,27 @@ def _weak(results: Results, chosen: Sequence[ClassResult], all_rules: bool) -> C
     return Counter({"rules of classes with no pattern found; see --all-rules": count})
 
 
-def _suspects(results: Results, format: Format, classes: set[str], min_confidence: float) -> Export:
+def _suspects(
+    results: Results,
+    format: Format,
+    classes: set[str],
+    min_confidence: float,
+    review: Review | None,
+) -> Export:
     found = [
         suspect
         for suspect in results.suspects
         if not classes or classes & {suspect.class_, suspect.rule_of}
     ]
     confident = [suspect for suspect in found if suspect.confidence >= min_confidence]
+    weak = f"suspects with a confidence below {min_confidence:g} (see --min-confidence)"
+    left_out = {weak: len(found) - len(confident)}
+    if format == "tsv":
+        summary = f"a table of {counted(len(confident), 'suspect')}"
+        return Export(worksheet_text(confident, results, review), summary, _skipped(left_out))
     changes = Changes(results, kgcl_refusal if format == "kgcl" else update_refusal)
     made = list(filter(None, map(changes.of, confident)))
     text = kgcl_text(made, results) if format == "kgcl" else update_text(made, results)
-    left_out = {f"suspects with a confidence below {min_confidence:g}": len(found) - len(confident)}
     summary = f"changes for {counted(len(made), 'suspect')}"
     return Export(text, summary, _skipped(left_out | changes.left_out))
 

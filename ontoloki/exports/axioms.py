@@ -4,6 +4,7 @@ from typing import Literal as OneOf
 from typing import NamedTuple
 
 from ontoloki.base.vocabulary import XSD, Literal
+from ontoloki.base.wording import confidence_text
 from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.membership import membership
 from ontoloki.expressions.model import (
@@ -82,7 +83,7 @@ class Axiom(NamedTuple):
             figures = f"precision {self.precision:g}, recall {self.recall:g}"
             parts = [f"Learned by ontoloki: support {self.support}, {figures}"]
         else:
-            parts = [f"Proposed by ontoloki: confidence {self.confidence:.2f}", *self.why]
+            parts = [f"Proposed by ontoloki: {confidence_text(self.confidence)}", *self.why]
         if self.closed_world:
             parts.append(_CLOSED_WORLD)
         return "; ".join(part.rstrip(".") for part in (*parts, self.consequences) if part)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ontoloki.base.vocabulary import SUBCLASS_OF, TYPE
+from ontoloki.base.wording import confidence_text
 from ontoloki.exports.selection import Selection
 from ontoloki.expressions.model import Named
 from ontoloki.results.document import Results
@@ -72,7 +73,7 @@ class Changes:
         claim = "may not belong in" if suspect.kind == "doubtful" else "may belong in"
         lines = [
             f"{describe(suspect.instance)} {claim} {describe(suspect.class_)},"
-            f" confidence {suspect.confidence:.2f}",
+            f" {confidence_text(suspect.confidence)}",
             *(f"- {reason}" for reason in suspect.why),
         ]
         if suspect.reasons and not suspect.why:

@@ -1,11 +1,9 @@
 """`ontoloki.toml`: inputs, settings, thresholds and exceptions, so that CI needs no arguments."""
 
-import difflib
 import re
 import tomllib
-from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,9 +12,12 @@ from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.guard import will_read
 from ontoloki.base.settings import Settings
+from ontoloki.base.wording import suggestion
 from ontoloki.gate.rules import RULES, failing_level
 
 CONFIG_NAME = "ontoloki.toml"
+
+_Given = TypeVar("_Given")
 
 
 class Threshold(Struct, frozen=True, kw_only=True, rename={"class_": "class"}):
@@ -65,6 +66,12 @@ class Config(Struct, frozen=True, kw_only=True):
     check: CheckOptions = CheckOptions()
     thresholds: tuple[Threshold, ...] = ()
     exceptions: tuple[Exemption, ...] = ()
+
+    def results(self, given: _Given | None) -> _Given | Path:
+        """The results that a verb was given, or else the project's."""
+        if not (found := given or self.out):
+            raise SettingsError(f"name a results.json or its folder, or set `out` in {CONFIG_NAME}")
+        return found
 
 
 _KEYS = {
@@ -123,12 +130,6 @@ def read_text(file: Path) -> str:
         raise InputError(error.strerror or str(error), file) from error
     except UnicodeDecodeError:
         raise InputError("is not UTF-8 text", file) from None
-
-
-def suggestion(word: str, known: Collection[str]) -> str:
-    """The end of a message about a word that is not among those known."""
-    closest = difflib.get_close_matches(word.lower(), known, n=1)
-    return f"; did you mean {closest[0]!r}?" if closest else f"; choose from {', '.join(known)}"
 
 
 def _refuse_unknown_keys(document: dict[str, Any], text: str, file: Path) -> None:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from ontoloki.base.errors import InputError, OntolokiError
 from ontoloki.base.names import Resolver
-from ontoloki.gate.config import Exemption, Threshold, read_text, suggestion
+from ontoloki.base.wording import suggestion
+from ontoloki.gate.config import Exemption, Threshold, read_text
 from ontoloki.gate.findings import Finding, finding
 from ontoloki.gate.rules import RULES, Level
 from ontoloki.results.document import Results

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 import ontoloki
 from ontoloki.evaluation.reasoned import with_reasoning
-from ontoloki.results.records import Suspect
+from ontoloki.expressions.model import Named, Some
+from ontoloki.results.records import Proposal, Suspect
 from tests.exports.saved import results_of
 from tests.features.worlds import EX
 
@@ -58,7 +59,10 @@ def test_kgcl_has_curies_with_labels_and_reasons_as_comments(kb_from_turtle):
     assert "# tendon's cell (X:tendon) may not belong in X:muscle" in exported.text
     assert "# - a b\n" in exported.text
     left_out = " ".join(map(str, exported.notices))
-    assert all(words in left_out for words in ("below 0.5: 1", "inferred", "no CURIE"))
+    assert all(
+        words in left_out
+        for words in ("below 0.5 (see --min-confidence): 1", "inferred", "no CURIE")
+    )
 
 
 @pytest.mark.parametrize("logic", ["", LOGIC])
@@ -164,3 +168,34 @@ def test_kgcl_sends_changes_to_instances_elsewhere(kb_from_turtle):
 
     assert changes == []
     assert "sparql-update" in str(exported.notices[0])
+
+
+def test_an_update_takes_the_annotations_of_a_link_to_an_equivalent_class_too(turtle_file):
+    path = turtle_file(""":Whale rdfs:subClassOf :Pisces . :Cod rdfs:subClassOf :Fish .
+        :Pisces owl:equivalentClass :Fish .
+        [] a owl:Axiom ; owl:annotatedSource :Whale ; owl:annotatedProperty rdfs:subClassOf ;
+            owl:annotatedTarget :Pisces ; :by :ahab .""")
+
+    removed, _ = updated(path, (suspect(EX + "Whale", "doubtful", EX + "Fish"),))
+
+    assert len(removed) == 6
+
+
+def test_what_was_accepted_but_needs_another_format_is_counted(kb_from_turtle, tmp_path):
+    kb = kb_from_turtle(CELLS)
+    tree = Some(X + "part_of", Named(X + "muscle"))
+    results = results_of(
+        kb,
+        suspects=(suspect(X + "smooth", "missing", X + "muscle"),),
+        proposals=(Proposal(class_=X + "tendon", kind="restriction", tree=tree, confidence=0.9),),
+    )
+    (path := tmp_path / "decisions.csv").write_text(
+        f"instance,class,kind,decision\n{X}smooth,X:muscle,missing,accept\n"
+        ",X:tendon,restriction,accept\n"
+    )
+
+    def told(format):
+        return str(ontoloki.export(results, format, decisions=path).notices[-1])
+
+    assert told("kgcl") == "Skipped: accepted proposals, which --format robot writes: 1"
+    assert told("robot") == "Skipped: accepted links, which --format kgcl writes: 1"

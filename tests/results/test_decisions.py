@@ -105,7 +105,7 @@ def test_export_writes_only_what_was_accepted_and_counts_what_it_cannot_find(run
     after.update(Path("edits.ru").read_text())
     pip, owl = (rdflib.URIRef(f"http://example.org/{name}") for name in ("pip", "Owl"))
     assert set(before) ^ set(after) == {(pip, rdflib.RDF.type, owl)}
-    assert "neither suspect nor propose: 1" in done.output
+    assert "neither suspect nor propose: 1 (line 3)" in done.output
     assert "NodeShape" in ontoloki.export(out, "shacl").text
     with pytest.raises(ontoloki.OntolokiError, match="holds rules, which are not reviewed"):
         ontoloki.export(out, "owl", decisions="decisions.tsv")
