@@ -3,14 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
-from ontoloki.base.errors import InputError, OntolokiError, SettingsError
+from ontoloki.base.errors import InputError, OntolokiError
 from ontoloki.base.files import StrPath, write_files
 from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.guard import spares_inputs
 from ontoloki.gate import baseline_lines as lines
 from ontoloki.gate.baseline import baseline_text
 from ontoloki.gate.baseline_reading import is_baseline_file, read_lines
-from ontoloki.gate.config import CONFIG_NAME, read_config
+from ontoloki.gate.config import read_config
 from ontoloki.results.document import Results, load_results
 
 BASELINE_NAME = "ontoloki-baseline.jsonl"
@@ -41,9 +41,8 @@ def baseline(
         True
     """
     project = read_config(config)
-    if not (source := results or project.out):
-        raise SettingsError(f"name a results.json, or set `out` in {CONFIG_NAME}")
-    loaded, path = load_results(source), Path(out or project.check.baseline or BASELINE_NAME)
+    loaded = load_results(project.results(results))
+    path = Path(out or project.check.baseline or BASELINE_NAME)
     if loaded.terms is None:
         raise OntolokiError(
             f"these results are from ontoloki {loaded.ontoloki_version}, which"

@@ -1,17 +1,18 @@
 """Hold a result to a baseline and to a project's thresholds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from ontoloki.base.errors import SettingsError
+from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath, spares_inputs
 from ontoloki.base.formats import Destinations, write_formats
 from ontoloki.base.garbage import seldom_collecting
+from ontoloki.base.guard import digest_of
 from ontoloki.gate.baseline_reading import load_baseline
 from ontoloki.gate.check_formats import CHECK_FORMATS
-from ontoloki.gate.config import CONFIG_NAME, Threshold, read_config
+from ontoloki.gate.config import Threshold, read_config
 from ontoloki.gate.findings import Finding, findings_of
 from ontoloki.gate.outcome import Outcome, judge
 from ontoloki.gate.policy import read_profile
@@ -36,7 +37,8 @@ def check(
     """Judge a result. A failed check is an `Outcome` that has not `passed`, not an exception.
 
     Args:
-        results: What `evaluate` returned, a results.json, or the folder with that.
+        results: What `evaluate` returned, a results.json, or the folder with that. By default
+            the config's `out`, unless one of its `inputs` has changed since.
         baseline: Earlier results, or what `baseline` wrote, to find what got worse.
         fail_on: The mildest level of finding that fails: ERROR, WARN, INFO or none.
         profile: A file that sets the level of each rule, as for ROBOT.
@@ -50,9 +52,9 @@ def check(
         False
     """
     project = read_config(config)
-    results, baseline = results or project.out, baseline or project.check.baseline
+    loaded, baseline = load_results(project.results(results)), baseline or project.check.baseline
     if results is None:
-        raise SettingsError(f"name a results.json to check, or set `out` in {CONFIG_NAME}")
+        _refuse_stale(loaded, project.inputs)
     profile = profile or project.check.profile
     thresholds = list(project.thresholds)
     if min_score is not None:
@@ -61,7 +63,7 @@ def check(
         thresholds = [one for one in thresholds if one.class_ or one.branch]
         thresholds.append(Threshold(min_score=min_score))
     decisions = decisions or project.decisions
-    review = Review(load_results(results), read_decisions(decisions))
+    review = Review(loaded, read_decisions(decisions))
     outcome = judge(
         review.without_rejected(),
         load_baseline(baseline) if baseline else None,
@@ -79,6 +81,14 @@ def check(
         outcome = replace(outcome, excused=(*outcome.excused, *_rejected(review, outcome.results)))
     write_formats(outcome, out, CHECK_FORMATS)
     return outcome
+
+
+def _refuse_stale(results: Results, inputs: Iterable[Path]) -> None:
+    """Results from before an edit would pass, whatever the edit was."""
+    for path in filter(Path.is_file, inputs):
+        evaluated = {file.sha256 for file in results.inputs if file.name == path.name}
+        if evaluated and digest_of(path) not in evaluated:
+            raise InputError("has changed since it was evaluated; run `ontoloki evaluate`", path)
 
 
 def _rejected(review: Review, quiet: Results) -> Iterator[tuple[Finding, str]]:

@@ -14,7 +14,7 @@ def explain(results: Results | StrPath, name: str) -> Explanation:
     Args:
         results: What `evaluate` returned, its results.json, or the folder with that. Facts, texts,
             evidence codes and neighbours are only there if it was given `out`.
-        name: An IRI, a CURIE, a label or a local name.
+        name: An IRI, a CURIE, a label, a synonym or a local name.
 
     Raises:
         OntolokiError: If nothing has this name, or several things do.

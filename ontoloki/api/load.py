@@ -18,6 +18,7 @@ from ontoloki.kb.dialects import in_standard_terms
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.read.sources import Source, read_sources
 from ontoloki.read.statements import Statements
+from ontoloki.synthetic.control import Control
 
 _PREFIX = re.compile(r"\s*([\w.-]+)\s*[:=]\s*<?([A-Za-z][\w+.-]*:[^\s<>]*)>?\s*")
 
@@ -60,6 +61,7 @@ def load_with(
 ) -> KnowledgeBase:
     """As `load`, with settings that are validated already. A knowledge base passes through."""
     flat = [s for given in sources for s in (given if isinstance(given, list | tuple) else [given])]
+    flat = [s.knowledge_base() if isinstance(s, Control) else s for s in flat]
     if not flat:
         raise OntolokiError("no input was given")
     if len(flat) == 1 and isinstance(flat[0], KnowledgeBase):

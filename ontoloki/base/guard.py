@@ -42,7 +42,7 @@ class _Ledger:
             return None
         if identity in self.read or target.name == _PROJECT_FILE:
             return "it is an input"
-        if self.hashes and _digest(target) in self.hashes:
+        if self.hashes and digest_of(target) in self.hashes:
             return "it is an input of the earlier run"
         if self.names & {target.name, target.resolve().name}:
             return "it has the name of an input of these results"
@@ -130,7 +130,7 @@ def _identity(path: StrPath) -> tuple[int, int] | None:
     return None
 
 
-def _digest(path: Path) -> str | None:
+def digest_of(path: Path) -> str | None:
     with suppress(OSError), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
     return None

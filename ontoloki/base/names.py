@@ -100,7 +100,8 @@ class Names:
             # The user knows the thing by its name in the table, and not by the IRI made from that.
             curie = unquote(curie.removeprefix(LOCAL))
             return label if label.casefold() == curie.casefold() else f"{label} ({curie})"
-        return curie if label == curie else f"{label} ({curie})"
+        is_code = curie != iri and curie.endswith(f":{label}") and label[-1:].isdecimal()
+        return curie if label == curie or is_code else f"{label} ({curie})"
 
     def resolve(
         self,
@@ -161,7 +162,10 @@ class Resolver:
         return sorted({self._successors[old] for old in self._former.find(name)})
 
     def resolve(self, name: str) -> str:
-        found = self.find(name)
+        return self.one_of(self.find(name), name)
+
+    def one_of(self, found: list[str], name: str) -> str:
+        """The only IRI that was found for the name, or an error that says why there is none."""
         if len(found) == 1:
             return found[0]
         if found:

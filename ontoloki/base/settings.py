@@ -1,11 +1,13 @@
 """Every choice that can change a result. Results record them, and `check` compares them."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Protocol, Self, TypedDict, cast, get_args
 
 import msgspec
 
 from ontoloki.base.errors import SettingsError
+from ontoloki.base.wording import suggestion
 
 InstanceMode = Literal["auto", "individuals", "subclasses"]
 Sampler = Literal["nearest", "random", "all"]
@@ -16,6 +18,13 @@ AnyLearner = LearnerName | ClassifierName
 FeatureKind = Literal["value", "existential", "type", "inverse", "count", "range", "negation"]
 FEATURE_KINDS: tuple[FeatureKind, ...] = get_args(FeatureKind)
 _CLASSIFIERS = get_args(ClassifierName)
+_KINDS = {
+    "int": "a whole number",
+    "float": "a number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+}
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -25,6 +34,9 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     def from_options(cls, **options: Any) -> Self:
         """Validate options as users give them: None is the default, one name a list of one."""
         defaults = msgspec.structs.asdict(cls())
+        for key in options:
+            if key not in defaults and options[key] is not None:
+                raise SettingsError(f"no setting named {key!r}{suggestion(key, defaults)}")
         given = {
             key: (value,)
             if isinstance(value, str) and isinstance(defaults.get(key), tuple)
@@ -35,7 +47,18 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         try:
             return msgspec.convert(given, cls)
         except msgspec.ValidationError as error:
-            raise SettingsError(f"bad setting: {error}".replace("`$.", "`")) from None
+            raise SettingsError(_in_plain_words(str(error), options)) from None
+
+
+def _in_plain_words(fault: str, options: dict[str, Any]) -> str:
+    """What msgspec found, as in ``scrambled is 5, but must be a number <= 1.0``."""
+    if not (found := re.fullmatch(r"(.*?)(?:, got .*)? - at `\$\.(\w+).*", fault)):
+        return fault
+    fault, key = found.groups()
+    if wanted := re.fullmatch(r"Expected `(\w+)[^`]*`(.*)", fault):
+        kind = _KINDS.get(wanted[1], wanted[1])
+        return f"{key} is {options[key]!r}, but must be {kind}{wanted[2]}"
+    return f"{key} cannot be {options[key]!r}"
 
 
 class LoadSettings(Options, frozen=True, kw_only=True):

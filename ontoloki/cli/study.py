@@ -7,6 +7,7 @@ from typing import Any, get_args
 import click
 
 from ontoloki.base.settings import LearnerName, Sampler
+from ontoloki.base.wording import counted
 from ontoloki.cli.options import PATH, ChoiceList, given, loading_options
 
 _SHOWN = ("score", "significant", "recovered", "caught", "average_precision", "cpu_seconds")
@@ -73,7 +74,7 @@ def command(files: tuple[Path, ...], out: Path, **options: Any) -> None:
         for row in found.means
     ]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    click.echo(f"{len(found.runs):,} runs on {found.subject}. Means over the repeats:\n")
+    click.echo(f"{counted(len(found.runs), 'run')} on {found.subject}. Means over the repeats:\n")
     for row in table:
         click.echo("  ".join(map(str.rjust, row, widths)))
     click.echo(f"\nPlots are in {out / 'study.html'}, and every run in {out / 'study.tsv'}.")

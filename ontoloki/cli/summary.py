@@ -46,6 +46,11 @@ def _score(results: Results) -> Iterator[str]:
         )
     verdicts = Counter(result.verdict for result in results.classes)
     yield from (f"  {verdicts[verdict]:>7,} {verdict}" for verdict in Verdict if verdicts[verdict])
+    if summary.score is None and verdicts[Verdict.NO_PROPERTIES] and summary.mode == "individuals":
+        advice = "Rules are made of facts. Add a table of facts about the instances"
+        if any(r.relation for r in results.classes) and not results.settings.annotation_features:
+            advice += ", or give --annotation-features to use their other annotations"
+        yield f"{advice}."
 
 
 def _learners(results: Results) -> Iterator[str]:
@@ -62,8 +67,11 @@ def _classes(results: Results) -> Iterator[str]:
         yield from _listed("Classes", results.classes, results)
         return
     found = [result for result in results.scored if result.verdict.has_pattern]
-    found.sort(key=lambda result: -(result.interval or (0, 0))[0])
-    yield from _listed("Best supported", found[:SHOWN], results)
+    borrowed = set(results.terms.borrowed if results.terms else ())
+    own = [result for result in found if result.iri not in borrowed]
+    best = sorted(own, key=lambda result: -(result.interval or (0, 0))[0])[:SHOWN]
+    best.sort(key=lambda result: -(result.score or 0))
+    yield from _listed("Best supported", best, results)
 
 
 def _listed(heading: str, classes: Sequence[ClassResult], results: Results) -> Iterator[str]:

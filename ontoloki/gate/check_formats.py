@@ -140,7 +140,8 @@ def _standing(outcome: Outcome, notes: TermNotes | None) -> list[str]:
     tally = f"{'New findings' if outcome.baseline else 'Findings'}: {tally}"
     if outcome.excused:
         tally += f". Old or accepted, and not counted: {len(outcome.excused):,}"
-    return [*([notes.summary()] if notes else []), f"{score}.", f"{tally}."]
+    change = notes.summary() if notes else "There is no baseline, so no change was reviewed."
+    return [change, f"{score}.", f"{tally}."]
 
 
 def _score(summary: Summary) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ontoloki.base.files import tsv_text
 from ontoloki.base.names import Names
 from ontoloki.base.notices import Notice
-from ontoloki.base.wording import counted
+from ontoloki.base.wording import confidence_text, counted
 from ontoloki.gate.rules import RULES, Level
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY, ClassResult, Suspect, Verdict
@@ -85,13 +85,13 @@ def _suspects(results: Results) -> Iterator[Finding]:
     describe = cache(results.names.describe)
     listed = sum(suspect.confidence >= LIKELY for suspect in results.suspects) + _UNLIKELY_LISTED
     if unlisted := results.suspects[listed:]:
-        value = f"{len(unlisted):,} more, with confidence {unlisted[0].confidence:.2f} or less"
+        value = f"{len(unlisted):,} more, with {confidence_text(unlisted[0].confidence)} or less"
         yield finding("suspects_unlisted", None, f"{value}, are in results.json", results.names)
     for suspect in results.suspects[:listed]:
         doubtful = suspect.kind == "doubtful"
         rule = f"{suspect.kind}_member"
         claim = "may not belong in" if doubtful else "may belong in"
-        parts = [f"{claim} {describe(suspect.class_)}, confidence {suspect.confidence:.2f}"]
+        parts = [f"{claim} {describe(suspect.class_)}, {confidence_text(suspect.confidence)}"]
         parts += suspect.why[:2]
         if suspect.reasons and not suspect.why:
             whose = f" the rule of {describe(suspect.rule_of)}" if suspect.rule_of else ""
@@ -114,6 +114,7 @@ def _caveats(results: Results) -> Iterator[Finding]:
     # A leaked label decides a class and perhaps its complement. Where single properties decide
     # many classes, that is how the ontology is built.
     is_usual = kinds["decided_by_one_property"] > 2
+    borrowed = set(results.terms.borrowed if results.terms else ())
     for result in _largest_first(result for result in results.classes if result.caveats):
         for caveat in result.caveats:
             if caveat.kind in RULES:
@@ -121,14 +122,15 @@ def _caveats(results: Results) -> Iterator[Finding]:
                 # A weak rule says nothing against a definition.
                 weak = caveat.kind == "definition_differs" and result.verdict != Verdict.CONSISTENT
                 weak |= caveat.kind == "decided_by_one_property" and is_usual
-                yield replace(found, level=Level.INFO) if weak else found
+                # An editor cannot change an imported class.
+                yield replace(found, level=Level.INFO) if weak or result.iri in borrowed else found
 
 
 def _proposed(results: Results) -> Iterator[Finding]:
     for proposal in results.proposals:
         if proposal.confidence >= LIKELY:
             axiom = "owl:equivalentClass" if proposal.kind == "definition" else "rdfs:subClassOf"
-            value = f"{proposal.text}, confidence {proposal.confidence:.2f}"
+            value = f"{proposal.text}, {confidence_text(proposal.confidence)}"
             yield finding(f"proposed_{proposal.kind}", proposal.class_, value, results.names, axiom)
 
 

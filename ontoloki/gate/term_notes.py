@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ontoloki.base.outline import Item, shortened
-from ontoloki.base.wording import counted
+from ontoloki.base.wording import confidence_text, counted
 from ontoloki.gate.edit_wording import NAMED, EditWriter, kind_of, listed
 from ontoloki.gate.findings import Finding
 from ontoloki.gate.plausibility import UNUSUAL, fits_of
@@ -75,7 +75,7 @@ class TermNotes:
         if self.borrowed:
             return "No term of this ontology changed."
         if have_same_inputs(self._old, self._new):
-            return "The inputs are the same as the baseline's."
+            return "These results are of the baseline's own files. After an edit, evaluate again."
         if self._new.summary.mode == "individuals":
             return "No class or membership changed. Edits to facts show only in the scores."
         if not self._old.terms:
@@ -283,7 +283,7 @@ class TermNotes:
             return []
         return [
             f"Could {'be defined as' if one.kind == 'definition' else 'have'} {one.text}"
-            f" (confidence {one.confidence:.2f}){f': {one.why[0]}' if one.why else ''}"
+            f" ({confidence_text(one.confidence)}){f': {one.why[0]}' if one.why else ''}"
             for one in self._new.proposals
             if one.class_ == edit.iri and one.confidence >= LIKELY
         ][:_PROPOSALS]

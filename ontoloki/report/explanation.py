@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from ontoloki.base.names import LOCAL, Names
+from ontoloki.base.names import LOCAL, Names, Resolver
 from ontoloki.base.outline import Item, Terminal, with_remainder
 from ontoloki.base.wording import counted
 from ontoloki.report.wording import Claim, chance_text, grounds, score_text, sentence
@@ -22,6 +22,7 @@ class Explanation:
     results: Results
     iri: str
     name: str
+    is_instance: bool
     result: ClassResult | None
     """If it is a class in scope."""
     classes: dict[str, str]
@@ -59,15 +60,17 @@ class Explanation:
 def explanation_of(name: str, results: Results, details: Details | None) -> Explanation:
     names = _names_of(results, details)
     known = {*results.instances, *results.by_iri, *results.parents, *results.children}
-    iri = names.resolve(
-        name, known.union(names.labels).difference(results.obsolete), "thing", results.obsolete
-    )
+    among = known.union(names.labels).difference(results.obsolete)
+    resolver = Resolver(names, among, "class or instance", results.obsolete)
+    meant = resolver.find(name) or [i for i in _by_synonym(name, details, names) if i in among]
+    iri = resolver.one_of(meant, name)
     at = results.instances.index(iri) if iri in results.instances else None
     above = [c for c, members in results.asserted.items() if at in members]
     found = Explanation(
         results=results,
         iri=iri,
         name=names.describe(iri),
+        is_instance=at is not None,
         result=results.by_iri.get(iri),
         classes=dict.fromkeys(map(names.describe, above or results.parents.get(iri, ())), ""),
         suspects=tuple(
@@ -79,6 +82,18 @@ def explanation_of(name: str, results: Results, details: Details | None) -> Expl
         lacking = f"Its facts and texts are in {DETAILS_NAME}, which is not beside these results."
         return replace(found, lacking=lacking)
     return _with_details(found, details, names)
+
+
+def _by_synonym(name: str, details: Details | None, names: Names) -> list[str]:
+    if details is None:
+        return []
+    strings, wanted = details.strings, name.strip().casefold()
+    terms = {
+        term
+        for term, kind, text in details.texts
+        if strings[kind].endswith("synonym") and strings[text].casefold() == wanted
+    }
+    return sorted(_iri_of(details.curies[term], names) for term in terms)
 
 
 def _iri_of(curie: str, names: Names) -> str:
@@ -126,6 +141,8 @@ def _sections(found: Explanation) -> Iterator[tuple[str, Iterable[Item]]]:
         "Leads, more often wrong than right",
         (_claim(claim, results) for claim in claims if claim.confidence < LIKELY),
     )
+    if found.is_instance and not claims:
+        yield "Suspects", _lines([_nothing_suspected(results)])
     above = _lines(f"{c}: {remark}" if remark else c for c, remark in found.classes.items())
     yield "Parents" if result else "Classes", above
     yield "Facts", _lines(f"{verb} {value}" for verb, value in found.facts)
@@ -140,6 +157,12 @@ def _sections(found: Explanation) -> Iterator[tuple[str, Iterable[Item]]]:
         ):
             yield heading, _lines(describe(results.instances[at]) for at in positions)
         yield "Members", _lines(sorted(map(describe, results.members_of(found.iri))))
+
+
+def _nothing_suspected(results: Results) -> str:
+    settings = results.settings
+    is_limited = settings.root or settings.classes or settings.base_iris
+    return "None among the classes that this run was limited to." if is_limited else "None."
 
 
 def _lines(lines: Iterable[str]) -> Iterator[Item]:
@@ -173,5 +196,6 @@ def _score(found: Explanation) -> Iterator[Item]:
             f" and matched {tried.others_matched:,} of {tried.others:,} others"
         )
         kind = "Rule" if result.verdict.has_pattern else "Unreliable rule"
-        yield f"{kind}: {brief_rule(result, found.results.names)}", [outcome]
+        rule = f"{kind}: {brief_rule(result, found.results.names)}"
+        yield ("No rule was found", ()) if result.rule == "Nothing" else (rule, [outcome])
     yield from _lines(caveat.message for caveat in result.caveats)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from ontoloki.base.names import Names
+from ontoloki.base.wording import percent
 from ontoloki.expressions.manchester import manchester
 from ontoloki.results.document import Results
 from ontoloki.results.records import Proposal, Suspect, Verdict
@@ -78,8 +79,7 @@ def grounds(claim: Claim, names: Names) -> Iterator[str]:
 
 
 def chance_text(confidence: float) -> str:
-    """Never certain, and never rounded up to likely."""
-    return f"{min(99, math.floor(100 * confidence + 1e-9))}%"
+    return f"{percent(confidence)}%"
 
 
 def score_text(score: float) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ontoloki.base.wording import counted
 from ontoloki.charts import Page, Series
 from ontoloki.studies.table import MEASURES, Study
 
@@ -12,7 +13,8 @@ def study_html(study: Study) -> str:
     page = Page("Control study")
     fixed = [f"{name} {values[0]}" for name, values in study.levels.items() if len(values) == 1]
     page.text(
-        f"{len(study.runs):,} runs on {study.subject}. Each point is the mean of its repeats."
+        f"{counted(len(study.runs), 'run')} on {study.subject}."
+        " Each point is the mean of its repeats."
         + (f" In all runs: {', '.join(fixed)}." if fixed else "")
     )
     if study.varied:

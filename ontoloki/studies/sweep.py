@@ -65,7 +65,10 @@ def parse_levels(vary: Mapping[str, Any]) -> dict[str, list[Any]]:
         name = given.strip().lower().replace("-", "_")
         name = "rules" if name == "rule" else name
         if name not in FACTORS:
-            raise SettingsError(f"cannot vary {given!r}; choose from {', '.join(FACTORS)}")
+            advice = f"; choose from {', '.join(FACTORS)}"
+            if name in ("learner", "negatives"):
+                advice = f" in this way; give several as --{name}, with commas between them"
+            raise SettingsError(f"cannot vary {given!r}{advice}")
         listed = [values] if isinstance(values, str | int | float) else values
         levels[name] = list(dict.fromkeys(_level(name, value) for value in listed))
     return levels

@@ -9,6 +9,7 @@ from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any
 
 from ontoloki.base.files import tsv_text
+from ontoloki.base.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +42,7 @@ class Study:
     runs: Sequence[Mapping[str, Any]]
 
     def __repr__(self) -> str:
-        return f"<Study: {len(self.runs)} runs on {self.subject}>"
+        return f"<Study: {counted(len(self.runs), 'run')} on {self.subject}>"
 
     @cached_property
     def varied(self) -> list[str]:

@@ -21,6 +21,23 @@ def test_ci_runs_with_no_arguments(run, clean, spoilt):
     assert run("check", "--baseline", "reports").exit_code == 0
 
 
+def test_results_from_before_an_edit_do_not_pass(run, clean, spoilt):
+    shutil.copy(clean.parent.parent / "kb.ttl", "kb.ttl")
+    configure(f"inputs = ['kb.ttl']\nout = '{clean}'\n[check]\nbaseline = '{clean}'\n")
+    assert run("check").exit_code == 0
+
+    shutil.copy(spoilt.parent.parent / "kb.ttl", "kb.ttl")
+    stale = run("check")
+
+    assert stale.exit_code == 2
+    assert "kb.ttl: has changed since it was evaluated" in stale.output
+    assert "After an edit, evaluate again" in run("check", clean).output
+
+
+def test_a_check_with_no_baseline_says_that_it_reviewed_nothing(run, clean):
+    assert "no change was reviewed" in run("check", clean).output
+
+
 def test_paths_start_at_the_file():
     Path("src").mkdir()
     Path("src/o.toml").write_text('inputs = "a.obo"\n[settings]\nmin_members = 9\n')

@@ -1,8 +1,10 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 import ontoloki
+from ontoloki.base.wording import confidence_text
 from ontoloki.report.wording import chance_text, score_text
 
 
@@ -64,6 +66,7 @@ def test_a_score_is_never_rounded_up_to_a_better_verdict(score, text):
 
 def test_a_confidence_is_neither_rounded_up_to_likely_nor_certain():
     assert [chance_text(confidence) for confidence in (0.499, 0.57, 1)] == ["49%", "57%", "99%"]
+    assert list(map(confidence_text, (0.499, 0.05))) == ["confidence 0.49", "confidence 0.05"]
 
 
 def test_a_term_has_its_axioms_its_inferred_parents_and_the_terms_named_most_alike(
@@ -87,3 +90,29 @@ def test_a_term_has_its_axioms_its_inferred_parents_and_the_terms_named_most_ali
     assert told.classes == {"lung_cell (http://example.org/lung_cell)": "inferred"}
     assert told.neighbours[0][0].startswith("tiny_liver_cell")
     assert len(ontoloki.explain(tmp_path, "lung").mentions) == 6
+
+
+def test_a_synonym_names_an_instance(annotated):
+    assert ontoloki.explain(annotated, "scissors 3").name == "GENE3 (UniProtKB:P3)"
+
+
+def test_in_a_project_the_results_and_the_quotes_may_be_left_out(
+    run, annotated, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    whole = run("explain", annotated, "Scissors 3").output
+    assert run("explain", annotated, "Scissors", "3").output == whole
+    assert "set `out` in ontoloki.toml" in run("explain", "GENE3").output
+
+    (tmp_path / "ontoloki.toml").write_text(f"out = '{annotated}'")
+
+    assert run("explain", "GENE3").output == run("explain", "Scissors", "3").output == whole
+    assert run("export", "--format", "tsv", "--out", "sheet.tsv").exit_code == 0
+
+
+def test_an_instance_with_no_suspect_says_how_far_that_goes(annotated):
+    whole = ontoloki.load_results(annotated)
+    limited = replace(whole, settings=replace(whole.settings, root="cutting"))
+
+    assert "Suspects\n  None.\n" in str(ontoloki.explain(whole, "GENE3"))
+    assert "None among the classes that this run" in str(ontoloki.explain(limited, "GENE3"))

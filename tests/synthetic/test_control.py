@@ -186,3 +186,9 @@ def test_an_impossible_recipe_is_refused(run, tmp_path, words, cause):
     assert result.exit_code == 2
     assert cause in result.output
     assert not (tmp_path / "out").exists()
+
+
+def test_a_control_stands_for_its_knowledge_base():
+    control = ontoloki.synth(instances=60, classes=4)
+
+    assert ontoloki.load(control).nodes == control.knowledge_base().nodes
