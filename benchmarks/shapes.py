@@ -40,12 +40,17 @@ def flat(
 
 
 def tangled(
-    classes: int, *, seed: int = SEED, labels: bool = True, values: int = 0
+    classes: int, *, seed: int = SEED, labels: bool = True, values: int = 0, reach: int = 0
 ) -> Iterator[str]:
     """Three parents and three instances for each class."""
     pick = random.Random(seed)
-    yield from _classes(classes, 3, pick, labels=labels)
+    yield from _classes(classes, 3, pick, labels=labels, reach=reach)
     yield from _instances(classes, 3, pick, labels=labels, values=values or classes)
+
+
+def braided(classes: int, *, seed: int = SEED) -> Iterator[str]:
+    """Tangled, with parents among the latest classes, so that most pairs of classes are related."""
+    return tangled(classes, seed=seed, reach=50)
 
 
 # Each with its usual number of classes.
@@ -53,6 +58,7 @@ SHAPES: dict[str, tuple[Callable[[int], Iterator[str]], int]] = {
     "parts": (parts, 2000),
     "flat": (flat, 2000),
     "tangled": (tangled, 500),
+    "braided": (braided, 500),
 }
 
 
@@ -68,10 +74,12 @@ def _word(number: int) -> str:
     return (_word(rest) if rest else "o") + SYLLABLES[last]
 
 
-def _classes(count: int, parents: int, pick: random.Random, *, labels: bool) -> Iterator[str]:
-    """Parents are drawn from all earlier classes. A label ends with the first parent's word."""
+def _classes(
+    count: int, parents: int, pick: random.Random, *, labels: bool, reach: int = 0
+) -> Iterator[str]:
+    """Parents are among the `reach` classes before, or all. A label names the first parent."""
     for number in range(count):
-        above = pick.sample(range(number), min(parents, number))
+        above = pick.sample(range(number)[-reach:], min(parents, number))
         said = ["a owl:Class", *(f"rdfs:subClassOf :C{parent}" for parent in above)]
         if labels:
             said.append(f'rdfs:label "{" ".join(map(_word, [number, *above[:1]]))}"')
