@@ -20,6 +20,8 @@ TRAINING_PAIRS = 60_000
 STIFFNESS = 0.5
 BLUR = 0.05
 
+_AT_ONCE = 8192
+"""The terms of so many pairs stay in the processor's cache."""
 _Terms = NDArray[np.float32]
 _RATES = sign.VOTE, sign.MEAN_RATE, sign.BEST_FACT, sign.NEXT_FACT, sign.BEST_WORD
 _ODDS = (
@@ -40,9 +42,12 @@ class Blend(NamedTuple):
     trees: Trees
 
     def log_odds(self, pairs: Pairs, around: _Terms) -> NDArray[np.float32]:
-        terms = _terms(pairs, around)
-        log_odds = np.einsum("t,tp->p", self.coefficients, terms)
-        self.trees.correct(_grades(terms), log_odds)
+        log_odds = np.empty(len(pairs.instance), np.float32)
+        for start in range(0, len(log_odds), _AT_ONCE):
+            some = slice(start, start + _AT_ONCE)
+            terms = _terms(Pairs._make(column[..., some] for column in pairs), around)
+            log_odds[some] = np.einsum("t,tp->p", self.coefficients, terms)
+            self.trees.correct(_grades(terms), log_odds[some])
         return log_odds
 
 

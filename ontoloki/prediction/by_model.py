@@ -11,9 +11,11 @@ from ontoloki.expressions.model import Value, properties_of
 from ontoloki.kb.extension import node_number
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct, gather, holds_at, pairs_of, relation, tidy
-from ontoloki.prediction.found import Found, joined
+from ontoloki.kb.taxonomy import Taxonomy
+from ontoloki.prediction.found import STEP, Cut, Found, joined
+from ontoloki.prediction.lineage import Lineage
 from ontoloki.prediction.logistic import chance
-from ontoloki.prediction.model import BATCH, Batch, Model, batch_of, train
+from ontoloki.prediction.model import Batch, Model, batch_of, in_batches, train
 from ontoloki.prediction.traits import Beside, Describer, Span, Trait, Word
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY
@@ -22,6 +24,8 @@ ALWAYS_MEASURED = 5
 """The largest classes, so that an instance to which nothing points still gets an answer."""
 SURELY_THERE = 3
 """A property is taken to be left out of an input in which so many instances should have it."""
+MOST_RAISED = 10
+"""Where a stated class itself seems unlikely, its kinds become only so many times as likely."""
 
 
 def unrecorded(model: Model, kb: KnowledgeBase, count: int) -> list[str]:
@@ -64,9 +68,9 @@ def _properties_of(trait: Trait) -> Iterator[str]:
 
 
 def rank_classes(
-    kb: KnowledgeBase, model: Model, results: Results, nodes: Numbers
+    kb: KnowledgeBase, model: Model, results: Results, nodes: Numbers, cut: Cut
 ) -> tuple[Found, int]:
-    """The classes that anything points to; and how many nodes had no trait that the model knows."""
+    """Each node's best class and all that may make the cut; and how many had no known trait."""
     numbers, sizes = kb.taxonomy.numbers, np.diff(model.reference.members.indptr)
     wanted = results.by_iri
     is_wanted = np.isin(np.arange(len(sizes)), [numbers.get(iri, -1) for iri in wanted])
@@ -81,10 +85,11 @@ def rank_classes(
         node for node in _untyped_neighbours(kb, nodes).tolist() if kb.nodes[node] not in seen
     ]
     if len(strangers := np.array(unseen, np.int32)):
-        guessed = ranker.rank(kb, strangers, LIKELY)
+        guessed = ranker.rank(kb, strangers, Cut(LIKELY))
+        guessed = guessed.where(guessed.confidence >= LIKELY)
         types = relation(guessed.nodes, guessed.classes, kb.types.shape)
         kb = replace(kb, types=tidy(kb.types + types))
-    found = ranker.rank(kb, nodes, 0)
+    found = ranker.rank(kb, nodes, cut)
     return found, len(nodes) - len(distinct(found.nodes))
 
 
@@ -126,18 +131,16 @@ class _Ranker:
         broad = np.flatnonzero(is_wanted[measured])[:ALWAYS_MEASURED].max(initial=0) + 1
         self._broad, self._narrow = np.sort(measured[:broad]), np.sort(measured[broad:])
 
-    def rank(self, kb: KnowledgeBase, nodes: Numbers, least: float) -> Found:
+    def rank(self, kb: KnowledgeBase, nodes: Numbers, cut: Cut) -> Found:
         describe, places = Describer(kb, self._model.recipe), np.full(len(kb.nodes), -1, np.int32)
         for place, iri in enumerate(self._known):
             if (node := node_number(kb, iri)) is not None:
                 places[node] = place
         stated = relation(*pairs_of(kb.asserted), kb.types.shape)
         parts = []
-        for start in range(0, len(nodes), BATCH):
-            rows = nodes[start : start + BATCH]
+        for rows in in_batches(self._model.reference, nodes):
             batch = self._batch(rows, describe, stated[rows], places[rows])
-            found = self._ranked(batch, stated[rows])
-            parts.append(found.where(found.confidence >= least))
+            parts.append(self._ranked(kb.taxonomy, batch, stated[rows], cut))
         return joined(parts)
 
     def _batch(self, rows: Numbers, describe: Describer, stated: csr_array, own: Numbers) -> Batch:
@@ -149,44 +152,40 @@ class _Ranker:
         asserted = reference.asserted[own].multiply(is_own) + stated.multiply(~is_own)
         return batch_of(reference, rows, matrix, tidy(asserted.tocsr()), own)
 
-    def _ranked(self, batch: Batch, stated: csr_array) -> Found:
-        ancestors, cells = self._model.reference.ancestors, []
+    def _ranked(self, taxonomy: Taxonomy, batch: Batch, stated: csr_array, cut: Cut) -> Found:
+        measured = self._measured(batch)
+        # What cannot make the cut is not worth passing up to all its ancestors.
+        bars = cut.bars(measured.where(self._is_wanted[measured.classes]), len(batch.rows))
+        lowest = bars / np.where(np.diff(stated.indptr) > 0, MOST_RAISED, 1) - STEP
+        measured = measured.where(measured.confidence >= lowest[measured.nodes])
+
+        lineage = Lineage(taxonomy, measured.nodes, measured.classes)
+        found = Found.of(lineage.nodes, lineage.classes, np.zeros(len(lineage.nodes), np.float32))
+        found.confidence[lineage.places(measured.nodes, measured.classes)] = measured.confidence
+        lineage.pass_up(found.confidence)
+        if stated.nnz:
+            held = tidy(stated @ taxonomy.ancestors)
+            found = found._replace(asserted=holds_at(held, found.nodes, found.classes))
+            found = _given_the_stated(found, lineage)
+        is_described = np.diff(batch.matrix.indptr) > 0
+        is_kept = self._is_wanted[found.classes] & is_described[found.nodes]
+        found = found.where(is_kept & (found.confidence >= bars[found.nodes] - STEP))
+        return found._replace(nodes=batch.rows[found.nodes])
+
+    def _measured(self, batch: Batch) -> Found:
+        parts = []
         for classes, sample in ((self._broad, len(batch.rows)), (self._narrow, 0)):
             if len(classes):
                 chances = self._model.chances(batch, classes, sample)
-                cells.append((chances.instance, chances.class_, chance(chances.log_odds)))
-        instances, classes, likelihood = map(np.concatenate, zip(*cells, strict=True))
-        found = _passed_up(Found.of(instances, classes, likelihood), ancestors)
-
-        held = tidy(stated @ ancestors)
-        found = found._replace(asserted=holds_at(held, found.nodes, found.classes))
-        if held.nnz:
-            raised = _given_the_stated(found, ancestors)
-            found = _passed_up(raised, ancestors)._replace(asserted=raised.asserted)
-        is_described = np.diff(batch.matrix.indptr) > 0
-        found = found.where(self._is_wanted[found.classes] & is_described[found.nodes])
-        return found._replace(nodes=batch.rows[found.nodes])
+                parts.append(Found.of(chances.instance, chances.class_, chance(chances.log_odds)))
+        return joined(parts)
 
 
-def _passed_up(found: Found, ancestors: csr_array) -> Found:
-    """A class is at least as likely as any below it. The pairs come back in order."""
-    owners, above = gather(ancestors, found.classes)
-    width = np.int64(ancestors.shape[0])
-    keys, places = np.unique(found.nodes[owners] * width + above, return_inverse=True)
-    confidence = np.zeros(len(keys), np.float32)
-    np.maximum.at(confidence, places, found.confidence[owners])
-    return Found.of(keys // width, keys % width, confidence)
-
-
-def _given_the_stated(found: Found, ancestors: csr_array) -> Found:
+def _given_the_stated(found: Found, lineage: Lineage) -> Found:
     """Below a class that a node is stated to be in, the question is only which kind it is."""
-    stated = found.where(found.asserted)
-    shape = found.nodes.max() + 1, ancestors.shape[0]
-    chances = csr_array((stated.confidence, (stated.nodes, stated.classes)), shape=shape)
-    owners, above = gather(ancestors, found.classes)
-    within = holds_at(chances, found.nodes[owners], above)
-    given = np.ones(len(found.nodes), np.float32)
-    np.minimum.at(given, owners[within > 0], within[within > 0])
-    # Where the stated class itself seems unlikely, the evidence cannot say much about its kinds.
-    raised = found.confidence / (0.1 + 0.9 * given)
-    return found._replace(confidence=np.where(found.asserted, found.confidence, raised))
+    given = np.where(found.asserted & (found.confidence > 0), found.confidence, 1)
+    lineage.pass_down(given)
+    raised = found.confidence / (1 / MOST_RAISED + (1 - 1 / MOST_RAISED) * given)
+    confidence = np.where(found.asserted, found.confidence, raised)
+    lineage.pass_up(confidence)
+    return found._replace(confidence=confidence)

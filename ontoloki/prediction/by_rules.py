@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value, walk
 from ontoloki.kb.extension import Extensions
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import Numbers, distinct
+from ontoloki.kb.relations import Numbers, distinct, holds_at
 from ontoloki.kb.taxonomy import row_of
-from ontoloki.prediction.found import Clauses, Found, joined
+from ontoloki.prediction.found import Clauses, Found
+from ontoloki.prediction.lineage import Lineage
 from ontoloki.results.document import Results
 from ontoloki.results.records import ClassResult
 
@@ -75,104 +76,113 @@ class _Classifier:
         self.clauses: list[tuple[str, str]] = []
         """Those that were tried, each as its text and the class that it belongs to."""
         self._own: dict[int, _Placed] = {}
-        self._placed: dict[int, list[_Placed]] = {}
-        """By class: what its own rule placed, and what the rules below it did."""
+        """By class: what its own rule placed."""
+        self._has_placed = np.zeros(len(kb.taxonomy), dtype=bool)
+        self._inherited: dict[int, tuple[NDArray[np.intp], NDArray[np.float64]]] = {}
+        """The nodes of some parents, with their certainty. Many paths may lead to one."""
         self._sizes: dict[int, int] = {}
 
     def run(self, extensions: Extensions) -> None:
-        self.clauses, self._own, self._placed = [], {}, {}
+        self.clauses, self._own, self._inherited = [], {}, {}
+        self._has_placed[:] = False
         for context, rules in groupby(self._rules, key=lambda rule: rule.context):
             certainty = self._certainty(None if context is None else self._numbers[context])
-            candidates = np.flatnonzero(certainty > 0).astype(np.int32)
-            for rule in rules if len(candidates) else ():
-                target = self._numbers[rule.iri]
-                above, waiting = row_of(self._ancestors, target), candidates
-                if self._kb.mode == "subclasses":
-                    waiting = np.setdiff1d(waiting, above, assume_unique=True)
-                placed = self._fire(rule, waiting, certainty, extensions)
+            for rule in rules if certainty.any() else ():
+                target, placed = self._numbers[rule.iri], self._fire(rule, certainty, extensions)
                 if len(placed.nodes):
-                    self._own[target] = placed
-                    for number in above.tolist():
-                        self._placed.setdefault(number, []).append(placed)
+                    self._own[target], self._has_placed[target] = placed, True
 
     def members_of(self, iris: set[str]) -> dict[str, Numbers]:
-        return {
-            iri: distinct(_joined(parts).nodes)
-            for iri in iris
-            if (parts := self._placed.get(self._numbers[iri]))
-        }
+        found = ((iri, self._placed_in(self._numbers[iri]).nodes) for iri in iris)
+        return {iri: distinct(nodes) for iri, nodes in found if len(nodes)}
 
     def found(self) -> Found:
-        iris = [result.iri for result in self._results.scored if result.iri in self._numbers]
-        return joined(
-            [
-                Found(nodes, np.full_like(nodes, self._numbers[iri]), confidence, clause, asserted)
-                for iri in iris
-                for (nodes, confidence, clause), asserted in [self._reported(iri)]
-            ]
+        """Each node once in a class: by the class's own rule, or else by the surest rule below."""
+        kb, results, placed = self._kb, self._results, _joined(list(self._own.values()))
+        sizes = [len(each.nodes) for each in self._own.values()]
+        classes = np.repeat(np.array(list(self._own), np.int32), sizes)
+        lineage = Lineage(kb.taxonomy, placed.nodes, classes)
+        own = lineage.places(placed.nodes, classes)
+        # Of rules that are as sure, the one that was tried first ranks highest.
+        by_merit = np.argsort(-placed.confidence, kind="stable")[::-1].astype(np.int32)
+        merits = np.zeros(len(lineage.nodes), np.int32)
+        merits[own[by_merit]] = np.arange(len(own))
+        lineage.pass_up(merits)
+        sources = by_merit[merits]
+        sources[own] = np.arange(len(own))
+
+        asserted = lineage.nodes < kb.instance_count
+        asserted[asserted] = holds_at(
+            kb.members, lineage.classes[asserted], lineage.nodes[asserted]
         )
+        is_scored, is_root = np.zeros((2, len(kb.taxonomy)), dtype=bool)
+        for iri in {result.iri for result in results.scored} & self._numbers.keys():
+            is_scored[self._numbers[iri]] = True
+            is_root[self._numbers[iri]] = iri in results.children and iri not in results.parents
+        # It is no news that an instance is in the class that it was given to start from.
+        is_news = ~asserted
+        is_news[own] |= ~is_root[classes]
+        kept = is_news & is_scored[lineage.classes]
+        nodes, confidence, clause = _Placed._make(column[sources[kept]] for column in placed)
+        return Found(nodes, lineage.classes[kept], confidence, clause, asserted[kept])
 
     def unplaced(self) -> int:
         """How many untyped nodes lie in no class, not even in one that they are taken to be in."""
         is_started = np.zeros(len(self._kb.nodes), dtype=bool)
         is_started[_joined(list(self._own.values())).nodes] = True
-        contexts = {rule.context for rule in self._rules if rule.context}
-        for context in contexts if len(self._untyped) else ():
-            is_started |= self._certainty(self._numbers[context]) > 0
+        contexts = {self._numbers[rule.context] for rule in self._rules if rule.context}
+        for context in sorted(contexts - self._ruled) if len(self._untyped) else ():
+            is_started |= self._presumed(context) > 0
         return int(np.count_nonzero(~is_started[self._untyped])) if contexts else 0
 
-    def _fire(
-        self, rule: ClassResult, waiting: Numbers, certainty: NDArray, extensions: Extensions
-    ) -> _Placed:
+    def _fire(self, rule: ClassResult, certainty: NDArray, extensions: Extensions) -> _Placed:
         """Place each node by the most precise clause that it satisfies."""
         if not rule.clauses:
             return _NOBODY
         precisions = _precisions(rule)
-        fired = np.full(len(certainty), -1, np.int32)
-        for position in np.argsort(-precisions, kind="stable")[::-1].tolist():
-            fired[extensions.numbers_of(rule.clauses[position].tree)] = position
-        nodes = waiting[fired.take(waiting) >= 0]
-        positions, start = fired[nodes], len(self.clauses)
+        order = np.argsort(-precisions, kind="stable")
+        matches = [extensions.numbers_of(rule.clauses[at].tree) for at in order.tolist()]
+        nodes, positions = np.concatenate(matches), np.repeat(order, list(map(len, matches)))
+        is_waiting = certainty[nodes] > 0
+        if self._kb.mode == "subclasses":
+            is_waiting &= ~np.isin(nodes, row_of(self._ancestors, self._numbers[rule.iri]))
+        nodes, first = np.unique(nodes[is_waiting], return_index=True)
+        positions, start = positions[is_waiting][first], len(self.clauses)
         self.clauses += [(clause.text, rule.iri) for clause in rule.clauses]
-        return _Placed(nodes, precisions[positions] * certainty[nodes], start + positions)
+        confidence = precisions[positions] * certainty[nodes]
+        return _Placed(nodes.astype(np.int32), confidence, (start + positions).astype(np.int32))
 
-    def _reported(self, iri: str) -> tuple[_Placed, NDArray[np.bool_]]:
-        """Each node once: by the class's own rule, or else by the surest rule below it."""
-        target, size = self._numbers[iri], len(self._kb.nodes)
-        own = self._own.get(target, _NOBODY)
-        placed = _joined([own, *self._placed.get(target, ())])
-        merit = placed.confidence.copy()
-        merit[: len(own.nodes)] = np.inf
-        best, earliest = np.zeros(size), np.full(size, len(merit))
-        np.maximum.at(best, placed.nodes, merit)
-        first = np.flatnonzero(merit == best.take(placed.nodes))
-        np.minimum.at(earliest, placed.nodes[first], first)
-        first = first[earliest.take(placed.nodes[first]) == first]
-        is_member = np.zeros(size, dtype=bool)
-        is_member[row_of(self._kb.members, target)] = True
-        asserted, is_implied = is_member.take(placed.nodes[first]), first >= len(own.nodes)
-        # It is no news that an instance is in the class that it was given to start from.
-        is_root = iri in self._results.children and iri not in self._results.parents
-        is_news = ~(asserted & (is_implied | is_root))
-        return _Placed._make(column[first[is_news]] for column in placed), asserted[is_news]
+    def _placed_in(self, number: int) -> _Placed:
+        """By the class's own rule, or by one below it."""
+        below = row_of(self._kb.taxonomy.descendants, number)
+        return _joined([self._own[each] for each in below[self._has_placed[below]].tolist()])
 
     def _certainty(self, context: int | None) -> NDArray[np.float64]:
         """For each node, how sure it is to lie in a class, or with None to be an instance."""
-        certainty = np.zeros(len(self._kb.nodes))
         if context is None:
+            certainty = np.zeros(len(self._kb.nodes))
             certainty[: self._kb.instance_count] = certainty[self._untyped] = 1
             return certainty
-        if context not in self._ruled:
-            parents = row_of(self._kb.taxonomy.parents, context).tolist()
-            if not parents:
-                certainty[self._untyped] = 1
-            for parent in parents:
-                share = self._size(context) / max(1, self._size(parent))
-                if share >= NEARLY_ALL:
-                    np.maximum(certainty, share * self._certainty(parent), out=certainty)
-        placed = _joined(self._placed.get(context, ()))
+        certainty, placed = self._presumed(context), self._placed_in(context)
         np.maximum.at(certainty, placed.nodes, placed.confidence)
         certainty[row_of(self._kb.members, context)] = 1
+        return certainty
+
+    def _presumed(self, context: int) -> NDArray[np.float64]:
+        """The certainty that a class with no rule takes over from its parents."""
+        certainty = np.zeros(len(self._kb.nodes))
+        if context in self._ruled:
+            return certainty
+        parents = row_of(self._kb.taxonomy.parents, context).tolist()
+        if not parents:
+            certainty[self._untyped] = 1
+        for parent in parents:
+            if (share := self._size(context) / max(1, self._size(parent))) >= NEARLY_ALL:
+                if parent not in self._inherited:
+                    above = self._certainty(parent)
+                    self._inherited[parent] = np.flatnonzero(above), above[above > 0]
+                nodes, values = self._inherited[parent]
+                certainty[nodes] = np.maximum(certainty[nodes], share * values)
         return certainty
 
     def _size(self, number: int) -> int:

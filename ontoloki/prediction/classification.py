@@ -9,9 +9,10 @@ from ontoloki.base.errors import OntolokiError
 from ontoloki.base.notices import Notice
 from ontoloki.expressions.model import Expression, Not, properties_of, walk
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import distinct
 from ontoloki.prediction.by_model import rank_classes, unrecorded, without
 from ontoloki.prediction.by_rules import apply_rules, clause_trees, untyped_subjects
-from ontoloki.prediction.found import Field
+from ontoloki.prediction.found import Cut, Field
 from ontoloki.prediction.stored import StoredModel
 from ontoloki.results.document import MODEL_NAME, Results
 from ontoloki.results.records import ClassResult
@@ -34,7 +35,7 @@ def classified(
     counts = {
         "rules of classes that the input lacks or has made obsolete": len(rules) - len(usable)
     }
-    notices = []
+    notices, cut = [], Cut(least, top)
     if stored is None:
         found, counts[_UNPLACED] = fired, unplaced
         if kb.mode == "individuals":
@@ -45,7 +46,7 @@ def classified(
         model = stored.model(kb.taxonomy)
         if unknown := unrecorded(model, kb, len(nodes)):
             model = without(model, unknown)
-        found, counts[_UNKNOWN] = rank_classes(kb, model, results, nodes)
+        found, counts[_UNKNOWN] = rank_classes(kb, model, results, nodes, cut)
         found = found.with_clauses_of(fired)
         counts[_BARE] = _only_labelled(kb, results)
     if absent and len(absent) == len(tested) and not len(found.nodes):
@@ -54,8 +55,8 @@ def classified(
             f"nothing to classify: the input has no fact that a rule tests, such as {example}"
         )
 
-    fields = found.fields(kb, clauses, least, top)
-    unsure = len(np.setdiff1d(found.nodes, fields[0].positions))
+    fields = found.fields(kb, clauses, cut)
+    unsure = len(distinct(found.nodes)) - len(distinct(fields[0].positions))
     counts[f"instances with no class of confidence {least:g} or more; see --top"] = unsure
     notices += [Notice(kind="skipped", count=n, message=text) for text, n in counts.items() if n]
     if absent:

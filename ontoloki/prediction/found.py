@@ -12,6 +12,7 @@ from ontoloki.kb.relations import Numbers
 NO_CLAUSE = -1
 _STEPS = 10_000
 """A confidence has four decimals."""
+STEP = 1 / _STEPS
 
 Clauses = Sequence[tuple[str, str]]
 """Each as its text and the class that it belongs to."""
@@ -65,17 +66,16 @@ class Found(NamedTuple):
             clause=np.where(known[places] == keys, fired.clause[places], NO_CLAUSE)
         )
 
-    def fields(
-        self, kb: KnowledgeBase, clauses: Clauses, least: float, top: int | None
-    ) -> list[Field]:
+    def fields(self, kb: KnowledgeBase, clauses: Clauses, cut: "Cut") -> list[Field]:
         """By instance, the most confident first; of classes as likely, the more specific."""
-        steps = np.rint(self.confidence * _STEPS).astype(np.int16)
-        depths = np.diff(kb.taxonomy.ancestors.indptr)[self.classes]
-        order = np.lexsort((self.classes, -depths, -steps, self.nodes))
-        order = order[steps[order] / _STEPS >= least]
-        if top is not None:
+        steps = np.rint(self.confidence * np.float64(_STEPS)).astype(np.int16)
+        ranks = np.argsort(np.argsort(-np.diff(kb.taxonomy.ancestors.indptr), kind="stable"))
+        order = np.argsort(self.nodes.astype(np.int64) << 32 | ranks[self.classes])
+        order = order[np.argsort((self.nodes * np.int64(2**16) - steps)[order], kind="stable")]
+        order = order[steps[order] / _STEPS >= cut.least]
+        if cut.top is not None:
             nodes = self.nodes[order]
-            order = order[np.arange(len(order)) - nodes.searchsorted(nodes) < top]
+            order = order[np.arange(len(order)) - nodes.searchsorted(nodes) < cut.top]
         return [
             Field(kb.nodes, self.nodes[order]),
             Field(kb.taxonomy.iris, self.classes[order]),
@@ -86,6 +86,26 @@ class Found(NamedTuple):
         ]
 
 
+class Cut(NamedTuple):
+    """Which predictions are wanted: those this confident, and so many of each node."""
+
+    least: float
+    top: int | None = None
+
+    def bars(self, found: Found, count: int) -> NDArray[np.float64]:
+        """For each node, a confidence that its best pair, and all that make the cut, reach."""
+        bars, best = np.full(count, self.least, np.float64), np.zeros(count, np.float32)
+        if self.top is not None:
+            # The bits of a float that is not negative sort as it does.
+            keys = np.sort(found.nodes.astype(np.int64) << 32 | found.confidence.view(np.int32))
+            sizes = np.bincount(found.nodes, minlength=count)
+            has_enough = sizes >= self.top
+            last = keys[sizes.cumsum()[has_enough] - min(self.top, len(keys))]
+            bars[has_enough] = last.astype(np.int32).view(np.float32).clip(min=self.least)
+        np.maximum.at(best, found.nodes, found.confidence)
+        return np.minimum(bars, best)
+
+
 def joined(parts: Sequence[Found]) -> Found:
-    nothing = Found.of(*np.empty((3, 0)))
+    nothing = Found.of(*np.empty((3, 0), np.float32))
     return Found._make(map(np.concatenate, zip(nothing, *parts, strict=True)))

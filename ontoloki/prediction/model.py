@@ -38,6 +38,8 @@ from ontoloki.text.descriptions import COMMENTS, DEFINITIONS, EXACT_SYNONYMS, LO
 
 MOST_REFERENCE = 100_000
 BATCH = 100_000
+BATCH_MEMBERSHIPS = 4_000_000
+"""Stated or implied. Where instances have very many each, a batch has fewer instances."""
 LEAST_OF_A_CLASS = 20
 """Beyond the sample, a small class has this many of its members among the reference instances."""
 SAMPLED_PAIRS = 200_000
@@ -100,6 +102,21 @@ def batch_of(
     return Batch(rows, matrix, asserted, own, reference.neighbours(matrix, own))
 
 
+def in_batches(reference: Reference, rows: Numbers) -> Iterator[Numbers]:
+    size = min(BATCH, _room(reference))
+    return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def own_batch(reference: Reference, own: Numbers) -> Batch:
+    """Some of the reference instances, each to be judged by the others."""
+    rows, matrix, asserted = reference.rows[own], reference.matrix[own], reference.asserted[own]
+    return batch_of(reference, rows, matrix, asserted, own)
+
+
+def _room(reference: Reference) -> int:
+    return 1 + BATCH_MEMBERSHIPS * len(reference.rows) // max(1, reference.members.nnz)
+
+
 def reference_rows(kb: KnowledgeBase, order: Numbers) -> Numbers:
     """All the instances in this order or, of very many, the first, and a few of every class."""
     if len(order) <= MOST_REFERENCE:
@@ -138,9 +155,8 @@ def reference_for(kb: KnowledgeBase, describe: Describer, rows: Numbers) -> Refe
 
 
 def train(recipe: Recipe, reference: Reference, classes: Numbers) -> tuple[Model, Batch, Chances]:
-    """The model, with the reference instances and their chances, each judged by the others."""
-    own = np.arange(len(reference.rows), dtype=np.int32)
-    batch = batch_of(reference, reference.rows, reference.matrix, reference.asserted, own)
+    """The model; and the first reference instances, which taught it, with their chances."""
+    batch = own_batch(reference, np.arange(len(reference.rows), dtype=np.int32)[: _room(reference)])
     parts = list(reference.pairs(*batch[1:], classes, max(10, SAMPLED_PAIRS // len(classes))))
     blend = fit_blend(parts, surroundings(batch.neighbours, np.diff(batch.matrix.indptr)))
     model = Model(recipe=recipe, reference=reference, blend=blend)

@@ -13,16 +13,21 @@ NEAREST = 10
 SHORTLIST = 3 * NEAREST
 """Those that a partial search ranks first are measured exactly."""
 
+Places = NDArray[np.uint32]
+
 
 class Lines(NamedTuple):
-    """The rows of a sparse matrix, or its columns, in the one type that is compiled for."""
+    """The rows of a sparse matrix, or its columns, in the one type that is compiled for.
 
-    starts: NDArray[np.int64]
-    cells: Numbers
+    They are unsigned, since compiled code tests every signed index for being negative.
+    """
+
+    starts: Places
+    cells: Places
 
 
 def lines_of(matrix: csr_array | csc_array) -> Lines:
-    return Lines(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
+    return Lines(matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32))
 
 
 class Neighbours(NamedTuple):
@@ -44,7 +49,7 @@ def nearest(
     scales = _scale(asked, squares), _scale(reference, squares)
     shape = len(own), NEAREST
     found = Neighbours(np.zeros(shape, np.int32), np.zeros(shape, np.float32))
-    scratch = np.zeros(reference.shape[0]), np.zeros(reference.shape[0] + 1, np.int32)
+    scratch = np.zeros(reference.shape[0]), np.zeros(reference.shape[0] + 1, np.uint32)
     shortlist = np.zeros(SHORTLIST, np.int32), np.zeros(SHORTLIST, np.float32)
     lines = lines_of(asked), lines_of(reference), lines_of(reference.tocsc())
     _search(*lines, own, squares, *scales, reach, *scratch, squares * 0, *shortlist, *found)
@@ -66,7 +71,7 @@ def _search(
     scale: NDArray,
     reach: int,
     shared: NDArray,
-    met: Numbers,
+    met: Places,
     held: NDArray,
     listed: Numbers,
     merits: NDArray,
@@ -79,7 +84,7 @@ def _search(
             trait = asked.cells[cell]
             held[trait] = weight = squares[trait]
             start = holders.starts[trait]
-            for at in range(start, min(start + reach, holders.starts[trait + 1])):
+            for at in range(start, np.uint32(min(start + reach, holders.starts[trait + 1]))):
                 met[count] = other = holders.cells[at]
                 count += shared[other] == 0
                 shared[other] += weight
@@ -89,7 +94,7 @@ def _search(
             other = met[at]
             merit, shared[other] = shared[other] * scale[other], 0
             if merit > merits[-1] and other != own[one]:
-                _insert(listed, merits, other, merit)
+                _insert(listed, merits, int(other), merit)
         for at in range(SHORTLIST):
             if merits[at] > 0:
                 other, exact = listed[at], 0.0

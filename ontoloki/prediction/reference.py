@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, hstack
 from ontoloki.kb.relations import Numbers, relation, tidy
 from ontoloki.negatives.context import contexts_of
 from ontoloki.prediction import signs
-from ontoloki.prediction.neighbours import Neighbours, lines_of, nearest
+from ontoloki.prediction.neighbours import Neighbours, Places, lines_of, nearest
 from ontoloki.prediction.overlaps import in_common
 from ontoloki.prediction.signs import Asked, Counts, Pairs
 from ontoloki.prediction.traits import Described, Trait, Word
@@ -97,7 +97,7 @@ class Reference:
         sample: int = 0,
     ) -> Iterator[Pairs]:
         """The signs of these instances, some of the classes at a time."""
-        asked = self._asked(hstack([matrix, asserted], format="csr"), asserted, own, neighbours)
+        asked = self._asked(matrix, asserted, own, neighbours)
         scratch, room = signs.scratch_for(self._counts, asked), PAIRS_AT_ONCE + len(own)
         least = max(LEAST_POINTER, self.members.nnz / self.matrix.shape[0] / PAIRS_PER_INSTANCE)
         classes = classes[np.argsort(self.contexts[classes], kind="stable")]
@@ -116,7 +116,7 @@ class Reference:
             classes = classes[done:]
 
     def _asked(
-        self, traits: csr_array, asserted: csr_array, own: Numbers, neighbours: Neighbours
+        self, matrix: csr_array, asserted: csr_array, own: Numbers, neighbours: Neighbours
     ) -> Asked:
         rows, places = np.nonzero(neighbours.similarity)
         votes = neighbours.similarity**2 * neighbours.similarity
@@ -124,8 +124,10 @@ class Reference:
         votes /= votes.sum(axis=1, keepdims=True) + ABSTAINING * votes[:, :1] + np.float32(1e-4)
         cells = np.arange(len(rows)), (neighbours.rows[rows, places], rows)
         admirers = csr_array(cells, shape=(self.matrix.shape[0], len(own)))
+        traits, first_classes = _with_classes(matrix, asserted)
         return Asked(
             traits=lines_of(traits),
+            first_classes=first_classes,
             holders=lines_of(traits.tocsc()),
             members=lines_of((asserted @ self.ancestors).tocsc()),
             own=own,
@@ -136,17 +138,17 @@ class Reference:
 
     @cached_property
     def _counts(self) -> Counts:
-        traits, classes = hstack([self.matrix, self.asserted], format="csr"), self.asserted.shape[1]
+        traits, first_classes = _with_classes(self.matrix, self.asserted)
         relatives = lines_of(self.ancestors + self.ancestors.T.tocsr())
-        kinds = np.where(self.is_word, signs.WORD, signs.FACT)
         return Counts(
             traits=lines_of(traits),
+            first_classes=first_classes,
             members=lines_of(self.members),
             contexts=self.contexts,
             holders=np.bincount(traits.indices, minlength=traits.shape[1]).astype(np.int32),
-            kinds=np.append(kinds, np.full(classes, signs.CLASS)).astype(np.uint8),
+            is_word=self.is_word,
             weights=self.weights,
-            relatives=relatives._replace(cells=relatives.cells + np.int32(len(self.traits))),
+            relatives=relatives._replace(cells=relatives.cells + np.uint32(len(self.traits))),
         )
 
     @cached_property
@@ -156,3 +158,9 @@ class Reference:
     @cached_property
     def _columns(self) -> dict[Trait, int]:
         return {trait: column for column, trait in enumerate(self.traits)}
+
+
+def _with_classes(matrix: csr_array, asserted: csr_array) -> tuple[csr_array, Places]:
+    """Each row's traits and then its classes; and where those start."""
+    first_classes = matrix.indptr[1:] + asserted.indptr[:-1]
+    return hstack([matrix, asserted], format="csr"), first_classes.astype(np.uint32)

@@ -4,34 +4,35 @@ Classes are taken one at a time, so no table of traits by classes is ever held. 
 something points to are measured, with those that are stated and a sample of the rest.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.relations import Numbers
 from ontoloki.numeric.compiled import borrowing, compiled, inlined
-from ontoloki.prediction.neighbours import Lines
+from ontoloki.prediction.neighbours import Lines, Places
 
 (PRIOR, SIZE, BEST_FACT, NEXT_FACT, BEST_WORD, MEAN_RATE, FACT_ODDS, WORD_ODDS, WORST_ODDS) = range(
     9
 )
 (HALLMARK, HALLMARKS, VOTE, NEAREST_MEMBER, COMPANY, SHARE, NEAR_ODDS, SIGN_COUNT) = range(9, 17)
-FACT, WORD, CLASS = range(3)
-"""The kinds of trait. A class that an instance is stated to be in is the third."""
 MOST_HALLMARKS = 6
 _TINY, _HUGE = 1e-30, 1e30
 
 
 class Counts(NamedTuple):
-    """The reference instances."""
+    """The reference instances. The classes that one is stated to be in follow its other traits."""
 
     traits: Lines
+    first_classes: Places
+    """For each instance, where in `traits` its classes start."""
     members: Lines
     contexts: Numbers
     holders: Numbers
     """For each trait, how many have it."""
-    kinds: NDArray[np.uint8]
+    is_word: NDArray[np.bool_]
+    """For each trait but the classes, as are the weights."""
     weights: NDArray[np.float64]
     relatives: Lines
     """For each class, the traits that are classes above or below it."""
@@ -41,6 +42,7 @@ class Asked(NamedTuple):
     """The instances to be judged."""
 
     traits: Lines
+    first_classes: Places
     holders: Lines
     members: Lines
     own: Numbers
@@ -69,15 +71,19 @@ class _Scratch(NamedTuple):
     around: Numbers
     """The same for the members of the context."""
     is_around: NDArray[np.uint8]
-    slot: NDArray[np.int64]
-    """For each trait: a bit if it is a hallmark, or -1 if it would give the answer away."""
-    seen: Numbers
+    context: Numbers
+    """The one context that is counted, or -1."""
+    slot: NDArray[np.uint8]
+    """For each trait, a bit if it is a hallmark."""
+    seen: Places
     hallmarks: Numbers
     merits: NDArray[np.float64]
+    lacking: NDArray[np.float64]
+    """The odds of lacking each hallmark: for a stranger, a counted non-member, a counted member."""
     vote: NDArray[np.float32]
     closest: NDArray[np.float32]
     state: NDArray[np.uint8]
-    listed: Numbers
+    listed: Places
 
 
 _VOTED, _POINTED_TO, _STATED, _SAMPLED = range(1, 5)
@@ -89,14 +95,16 @@ def scratch_for(counts: Counts, asked: Asked) -> _Scratch:
         inside=np.zeros(traits, np.int32),
         around=np.zeros(traits, np.int32),
         is_around=np.zeros(len(counts.traits.starts), np.uint8),
-        slot=np.zeros(traits, np.int64),
-        seen=np.zeros(traits, np.int32),
+        context=np.full(1, -1, np.int32),
+        slot=np.zeros(traits, np.uint8),
+        seen=np.zeros(traits + 1, np.uint32),
         hallmarks=np.zeros(MOST_HALLMARKS, np.int32),
         merits=np.zeros(MOST_HALLMARKS, np.float64),
+        lacking=np.zeros((3, MOST_HALLMARKS), np.float64),
         vote=np.zeros(rows, np.float32),
         closest=np.zeros(rows, np.float32),
         state=np.zeros(rows, np.uint8),
-        listed=np.zeros(rows, np.int32),
+        listed=np.zeros(rows + 1, np.uint32),
     )
 
 
@@ -115,18 +123,15 @@ def measure(
     A pair is measured if a trait's rate or the neighbours' vote reaches `least`, or for a broad
     class up to twice that.
     """
-    filled, rows, context, done = 0, len(asked.own), -1, 0
-    while True:
-        is_over = done == len(classes) or filled + rows > len(out.instance)
-        following = -1 if is_over else counts.contexts[classes[done]]
-        if following != context:
-            for turn in range(2):
-                _count_context(counts, following if turn else context, 2 * turn - 1, scratch)
-            context = following
-        if is_over:
-            return done, filled
+    filled, rows, done = 0, len(asked.own), 0
+    while done < len(classes) and filled + rows <= len(out.instance):
         target, done = classes[done], done + 1
-        size = counts.members.starts[target + 1] - counts.members.starts[target]
+        context = counts.contexts[target]
+        if context != scratch.context[0]:
+            for turn in range(2):
+                _count_context(counts, context if turn else scratch.context[0], turn, scratch)
+            scratch.context[0] = context
+        size = _size(counts, target)
         seen = _count_traits(counts, target, size, scratch)
         bar = least * (1 + size / len(counts.traits.starts))
         listed, weight = _list_pairs(counts, asked, target, seen, bar, sample, scratch)
@@ -144,40 +149,43 @@ def measure(
             scratch.state[one], scratch.vote[one], scratch.closest[one] = 0, 0, 0
         for at in range(seen):
             scratch.inside[scratch.seen[at]] = scratch.slot[scratch.seen[at]] = 0
-        for cell in range(counts.relatives.starts[target], counts.relatives.starts[target + 1]):
-            scratch.slot[counts.relatives.cells[cell]] = 0
+    return done, filled
+
+
+@inlined
+def _size(counts: Counts, target: int) -> Any:
+    return np.int64(counts.members.starts[target + 1] - counts.members.starts[target])
 
 
 @borrowing
-def _count_context(counts: Counts, context: int, step: int, scratch: _Scratch) -> None:
+def _count_context(counts: Counts, context: int, is_entered: int, scratch: _Scratch) -> None:
     if context >= 0:
         for at in range(counts.members.starts[context], counts.members.starts[context + 1]):
             member = counts.members.cells[at]
-            scratch.is_around[member] = step > 0
-            for cell in range(counts.traits.starts[member], counts.traits.starts[member + 1]):
-                scratch.around[counts.traits.cells[cell]] += step
+            scratch.is_around[member] = is_entered
+            for cell in range(counts.traits.starts[member], counts.first_classes[member]):
+                scratch.around[counts.traits.cells[cell]] += 2 * is_entered - 1
 
 
 @borrowing
 def _count_traits(counts: Counts, target: int, size: int, scratch: _Scratch) -> int:
     """Count the members' traits, and find the hallmarks: those whose absence says most."""
     inside, hallmarks, merits, seen = scratch.inside, scratch.hallmarks, scratch.merits, 0
-    for cell in range(counts.relatives.starts[target], counts.relatives.starts[target + 1]):
-        scratch.slot[counts.relatives.cells[cell]] = -1
     for at in range(counts.members.starts[target], counts.members.starts[target + 1]):
         member = counts.members.cells[at]
         for cell in range(counts.traits.starts[member], counts.traits.starts[member + 1]):
-            trait = counts.traits.cells[cell]
-            if inside[trait] == 0:
-                scratch.seen[seen] = trait
-                seen += 1
+            scratch.seen[np.uint32(seen)] = trait = counts.traits.cells[cell]
+            seen += inside[trait] == 0
             inside[trait] += 1
+    # A class above or below would give the answer away.
+    for cell in range(counts.relatives.starts[target], counts.relatives.starts[target + 1]):
+        inside[counts.relatives.cells[cell]] = 0
     for place in range(MOST_HALLMARKS):
         hallmarks[place], merits[place] = -1, 1.0
     others = len(counts.traits.starts) - 1 - size
     for at in range(seen):
         trait = scratch.seen[at]
-        if counts.kinds[trait] != CLASS and 3 * inside[trait] >= size:
+        if 3 * inside[trait] >= size and trait < len(counts.weights):
             merit = _odds_of_lacking(inside[trait], size, counts.holders[trait], others)
             weakest = 0
             for place in range(MOST_HALLMARKS):
@@ -186,8 +194,15 @@ def _count_traits(counts: Counts, target: int, size: int, scratch: _Scratch) -> 
             if merit < merits[weakest]:
                 hallmarks[weakest], merits[weakest] = trait, merit
     for place in range(MOST_HALLMARKS):
-        if hallmarks[place] >= 0:
-            scratch.slot[hallmarks[place]] = 1 << place
+        trait = hallmarks[place]
+        if trait >= 0:
+            scratch.slot[trait] = 1 << place
+        for case in range(3):
+            scratch.lacking[case, place] = 1
+            if trait >= 0:
+                scratch.lacking[case, place] = _odds_of_lacking(
+                    inside[trait], size - (case == 2), counts.holders[trait], others - (case == 1)
+                )
     return seen
 
 
@@ -216,28 +231,24 @@ def _list_pairs(
     for at in range(seen):
         trait = scratch.seen[at]
         # One holder is the instance itself, and a trait that few share has not much of a rate.
-        if scratch.slot[trait] >= 0 and scratch.inside[trait] >= least * (
-            counts.holders[trait] + 3
-        ):
+        if scratch.inside[trait] >= least * (counts.holders[trait] + 3):
             for cell in range(asked.holders.starts[trait], asked.holders.starts[trait + 1]):
                 listed = _mark(
                     state, scratch.listed, listed, asked.holders.cells[cell], _POINTED_TO
                 )
     drawn = min(sample, rows)
     for at in range(drawn):
-        one = (target * 7919 + at * rows // drawn) % rows
+        one = np.uint32((target * 7919 + at * rows // drawn) % rows)
         if state[one] <= _VOTED:
             listed = _mark(state, scratch.listed, listed, one, _SAMPLED)
     return listed, rows / max(1, drawn)
 
 
 @inlined
-def _mark(state: NDArray, listed: Numbers, count: int, one: int, mark: int) -> int:
-    if state[one] == 0:
-        listed[count] = one
-        count += 1
-    state[one] = max(state[one], mark)
-    return count
+def _mark(state: NDArray, listed: Places, count: int, one: np.uint32, mark: int) -> int:
+    listed[np.uint32(count)], was = one, state[one]
+    state[one] = max(was, mark)
+    return count + (was == 0)
 
 
 @inlined
@@ -254,7 +265,7 @@ def _odds_of_lacking(inside: int, size: int, holders: int, others: int) -> float
     return (size - inside + among_others) / (size + 1) / among_others
 
 
-@borrowing
+@inlined
 def _weigh(
     counts: Counts,
     asked: Asked,
@@ -272,21 +283,20 @@ def _weigh(
     prior = (size + 0.5) / (total + 1)
     is_around, near = scratch.is_around[asked.own[one]], total
     if context >= 0:
-        near = counts.members.starts[context + 1] - counts.members.starts[context] - is_around
+        near = _size(counts, context) - is_around
     share = (size + 0.5) / (near + 1)
     best = following = word = rates = weights = company = 0.0
     fact_odds = word_odds = near_odds = worst = 1.0
     held = 0
-    for cell in range(asked.traits.starts[one], asked.traits.starts[one + 1]):
+    for cell in range(asked.first_classes[one], asked.traits.starts[one + 1]):
         trait = asked.traits.cells[cell]
         holders, inside = counts.holders[trait] - is_counted, scratch.inside[trait] - is_inside
-        if scratch.slot[trait] < 0:
-            continue
+        company = max(company, inside / (holders + 1.0))
+    for cell in range(asked.traits.starts[one], asked.first_classes[one]):
+        trait = asked.traits.cells[cell]
+        holders, inside = counts.holders[trait] - is_counted, scratch.inside[trait] - is_inside
         held |= scratch.slot[trait]
         rate = inside / (holders + 1.0)
-        if counts.kinds[trait] == CLASS:
-            company = max(company, rate)
-            continue
         odds = _odds_of_having(inside, holders, prior)
         if context >= 0:
             near_odds *= _odds_of_having(inside, scratch.around[trait] - is_around, share)
@@ -296,19 +306,16 @@ def _weigh(
         worst = min(worst, odds)
         rates += counts.weights[trait] * rate
         weights += counts.weights[trait] * holders / (holders + 1.0)
-        if counts.kinds[trait] == WORD:
+        if counts.is_word[trait]:
             word, word_odds = max(word, rate), min(max(word_odds * odds, _TINY), _HUGE)
         else:
             following, best = max(following, min(best, rate)), max(best, rate)
             fact_odds = min(max(fact_odds * odds, _TINY), _HUGE)
     hallmark = hallmarks = 1.0
     for place in range(MOST_HALLMARKS):
-        trait = scratch.hallmarks[place]
-        if trait >= 0 and not held >> place & 1:
-            odds = _odds_of_lacking(
-                scratch.inside[trait], size, counts.holders[trait], total - size
-            )
-            hallmark, hallmarks = min(hallmark, odds), hallmarks * odds
+        odds = scratch.lacking[is_counted + is_inside, place]
+        odds = 1.0 if held >> place & 1 else odds
+        hallmark, hallmarks = min(hallmark, odds), hallmarks * odds
     signs[PRIOR, at], signs[SIZE, at], signs[BEST_WORD, at] = prior, size, word
     signs[BEST_FACT, at], signs[NEXT_FACT, at] = best, following
     signs[MEAN_RATE, at] = rates / weights if weights > 0 else prior

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import ontoloki
 from ontoloki.prediction import model
-from ontoloki.suspects.members import batches
 from ontoloki.suspects.members.prevalence import prevalence_shift
 from ontoloki.suspects.members.scene import Scene
 from ontoloki.synthetic.scramble import scramble, with_memberships
@@ -297,11 +296,22 @@ def test_a_denial_rules_out_the_annotations_that_go_with_it(tmp_path):
     assert ("Denied1", "missing") not in found
 
 
+def test_a_reference_with_many_memberships_is_judged_in_batches(suspects_in, monkeypatch):
+    strays = "".join(f":pip{n} a :Wren ; {A_BAT}" for n in range(3))
+    monkeypatch.setattr(model, "BATCH_MEMBERSHIPS", 150)
+
+    suspects = suspects_in(strays)
+
+    assert {(s.instance, s.better_class) for s in suspects} == {
+        (f"{EX}pip{n}", EX + "Bat") for n in range(3)
+    }
+
+
 def test_instances_beyond_the_reference_are_judged_as_well(suspects_in, monkeypatch):
     strays = "".join(f":pip{n} a :Wren ; {A_BAT}" for n in range(3))
     monkeypatch.setattr(model, "MOST_REFERENCE", 60)
     monkeypatch.setattr(model, "LEAST_OF_A_CLASS", 2)
-    monkeypatch.setattr(batches, "BATCH", 25)
+    monkeypatch.setattr(model, "BATCH", 25)
 
     suspects = suspects_in(strays)
 

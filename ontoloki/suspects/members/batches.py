@@ -1,7 +1,7 @@
 """Fit the model to the stated memberships, and have it judge every instance."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +13,16 @@ from ontoloki.kb.relations import Numbers, distinct
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.negatives.context import NOWHERE
 from ontoloki.prediction.model import (
-    BATCH,
     Batch,
-    Chances,
-    Model,
     batch_of,
+    in_batches,
+    own_batch,
     recipe_for,
     reference_for,
     reference_rows,
     train,
 )
+from ontoloki.prediction.reference import Reference
 from ontoloki.prediction.traits import Describer
 from ontoloki.results.records import ClassResult
 from ontoloki.suspects.evidence import Evidence
@@ -59,34 +59,29 @@ def scenes_of(
     classes, in_scope = classes[classes != NOWHERE], np.isin(np.arange(len(sizes)), scope)
     is_flawless = np.zeros(len(sizes), dtype=bool)
     is_flawless[[kb.taxonomy.numbers[each.iri] for each in results if each.score == 1]] = True
-    model, batch, chances = train(recipe, reference, classes)
-    judged = chain([(batch, chances)], _others(kb, model, describe, classes, groups))
-    for batch, chances in judged:
-        yield Scene(
-            kb=kb,
-            model=model,
-            batch=batch,
-            chances=chances,
-            in_scope=in_scope,
-            is_flawless=is_flawless,
-            evidence=evidence,
-        )
+    model, first, chances = train(recipe, reference, classes)
+    scene_of = partial(
+        Scene, kb=kb, model=model, in_scope=in_scope, is_flawless=is_flawless, evidence=evidence
+    )
+    yield scene_of(batch=first, chances=chances)
+    del chances
+    for batch in _others(kb, reference, len(first.rows), describe, groups):
+        yield scene_of(batch=batch, chances=model.chances(batch, classes))
 
 
 def _others(
-    kb: KnowledgeBase, model: Model, describe: Describer, classes: Numbers, groups: Groups | None
-) -> Iterator[tuple[Batch, Chances]]:
-    """The instances beyond the reference."""
-    reference, places = model.reference, np.full(kb.instance_count, -1, np.int32)
+    kb: KnowledgeBase, reference: Reference, done: int, describe: Describer, groups: Groups | None
+) -> Iterator[Batch]:
+    """The rest of the reference instances, and then those beyond."""
+    for own in in_batches(reference, np.arange(done, len(reference.rows), dtype=np.int32)):
+        yield own_batch(reference, own)
+    places = np.full(kb.instance_count, -1, np.int32)
     places[reference.rows] = np.arange(len(reference.rows))
-    left = np.flatnonzero(places < 0).astype(np.int32)
-    for start in range(0, len(left), BATCH):
-        rows = left[start : start + BATCH]
+    for rows in in_batches(reference, np.flatnonzero(places < 0).astype(np.int32)):
         matrix, asserted = reference.aligned(describe(rows)), kb.asserted[rows]
         own = np.full_like(rows, -1)
         if groups:
             # A copy is judged as its original is.
             own = reference.places_of(matrix, places[groups.first[rows]])
             own[np.diff((asserted - reference.asserted[own].astype(np.int8)).indptr) > 0] = -1
-        batch = batch_of(reference, rows, matrix, asserted, own)
-        yield batch, model.chances(batch, classes)
+        yield batch_of(reference, rows, matrix, asserted, own)

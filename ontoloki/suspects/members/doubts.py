@@ -86,7 +86,7 @@ def doubtful_cases(scene: Scene) -> Cases:
     rivalry, better = _rivals(scene, instances, classes)
     clashing, harmony = scene.clashes(pairs)
     # A stated class that fits is a rival too, though an instance may now and then have both.
-    fitting = holds_at(scene.held, instances, clashing.clip(min=0))
+    fitting = scene.held(instances, clashing.clip(min=0))
     rivalry = np.maximum(rivalry, np.minimum(STATED_RIVAL, fitting * (1 - harmony**2)))
     is_placed = _has_another_home(scene, instances, classes) | ((harmony < 1) & (fitting > 0.25))
     signs = (
@@ -185,7 +185,7 @@ def _has_another_home(scene: Scene, instances: Numbers, classes: Numbers) -> Fla
     """Whether each instance is stated to be in a class that fits, apart from this one."""
     owners, others = gather(scene.specific, instances)
     trees, doubted = scene.kb.taxonomy.trees, classes[owners]
-    is_home = holds_at(scene.held, instances[owners], others) >= scene.shares[others] / 2
+    is_home = scene.held(instances[owners], others) >= scene.shares[others] / 2
     is_home &= (trees[others] == trees[doubted]) | (scene.contexts[doubted] == NOWHERE)
     is_home &= scene.are_peers(others, doubted) & ~scene.is_below(others, doubted)
     return np.bincount(owners[is_home], minlength=len(instances)) > 0
@@ -194,7 +194,7 @@ def _has_another_home(scene: Scene, instances: Numbers, classes: Numbers) -> Fla
 def _plausibility(scene: Scene, instances: Numbers, stated: Numbers, log_odds: Floats) -> Floats:
     """Beside each cell of the batch's `asserted`. Any doubt ranks below all that have none."""
     owners, classes = pairs_of(scene.batch.asserted)
-    plausibility = holds_at(scene.held, owners, classes).astype(np.float64).round(3)
+    plausibility = scene.held(owners, classes).astype(np.float64).round(3)
     plausibility[~(scene.is_examined[owners] & scene.in_scope[classes])] = np.nan
     width = np.int64(len(scene.sizes))
     cells = (owners * width + classes).searchsorted(instances * width + stated)

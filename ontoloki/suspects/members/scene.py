@@ -90,7 +90,7 @@ class Scene:
     def placed(self) -> Placed:
         """Within a context that an instance is stated to be in, the question is only which kind."""
         chances, context = self.chances, self.contexts[self.chances.class_]
-        around = holds_at(self.held, chances.instance, context.clip(min=0))
+        around = self.held(chances.instance, context.clip(min=0))
         around[context == NOWHERE] = 1
         is_within, share = around > 0, self.shares[chances.class_]
         guess = _WAVERING * (1 - around)
@@ -193,18 +193,26 @@ class Scene:
         stated, taxonomy = self.batch.asserted, self.kb.taxonomy
         return stated > stated @ taxonomy.parents @ taxonomy.ancestors
 
+    def held(self, instances: NDArray, classes: NDArray) -> Floats:
+        """The probability of each of these memberships if it is stated or implied, and else 0."""
+        return holds_at(self._held, classes, instances)
+
     @cached_property
-    def held(self) -> csr_array:
-        """Instances by classes: the probability of each membership that is stated or implied."""
-        kept = np.flatnonzero(self.chances.is_member)
-        cells = self.probability[kept], (self.chances.instance[kept], self.chances.class_[kept])
-        return csr_array(cells, shape=self.batch.asserted.shape)
+    def _held(self) -> csr_array:
+        """Classes by instances, which is the order of the chances."""
+        chances, kept = self.chances, self.chances.is_member
+        cells = self.probability[kept], (chances.class_[kept], chances.instance[kept])
+        return csr_array(cells, shape=self.batch.asserted.shape[::-1])
 
 
 def best_of_each(groups: NDArray, merits: NDArray) -> NDArray[np.intp]:
     """The position of the greatest merit in each group; of equals, the first."""
-    order = np.lexsort((-merits, groups))
-    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
+    size = groups.max(initial=0) + 1
+    best, first = np.full(size, merits.min(initial=0), merits.dtype), np.full(size, len(groups))
+    np.maximum.at(best, groups, merits)
+    tied = np.flatnonzero(merits == best[groups])
+    np.minimum.at(first, groups[tied], tied)
+    return first[first < len(groups)]
 
 
 def beside(groups: NDArray, asked: NDArray) -> tuple[NDArray[np.intp], Numbers]:
