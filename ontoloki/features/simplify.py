@@ -5,8 +5,8 @@ exception is that a property of which no node has two values is taken to be func
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,10 @@ from ontoloki.numeric.matrix import Clauses, Condition
 
 _Clause = dict[Expression, Condition]
 _Conjunction = tuple[Expression, ...]
+_Shelves = dict[Hashable, list[int]]
+"""The positions of clauses, each under the key of one of its conditions, or else under None."""
+
+_REMEMBERED = 2**14
 
 
 class SimpleRule(NamedTuple):
@@ -50,6 +54,8 @@ class Simplifier:
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
+        self._key = lru_cache(_REMEMBERED)(partial(_key, kb))
+        self._keys_above = lru_cache(_REMEMBERED)(partial(_keys_above, kb))
 
     def rule(self, clauses: Clauses, expression: Callable[[Condition], Expression]) -> SimpleRule:
         # Most clauses are one value that no other clause tests. Those take no part in the work.
@@ -67,12 +73,15 @@ class Simplifier:
             else:
                 others[position] = self._lean({expression(each): each for each in clause})
         self._drop_needless_negations(list(others.values()))
-        self._drop_subsumed(others)
+        shelves = self._shelved(others)
+        for position in reversed(list(others)):
+            narrow = others.pop(position)
+            if not self._is_covered(narrow, others, shelves):
+                others[position] = narrow
+        others = dict(sorted(others.items()))
         if {} in others.values():
             return SimpleRule(((),), (EVERYTHING,), EVERYTHING)
-        for wide in others.values():
-            if all(map(self._can_follow_from_value, wide)):
-                parts = {at: part for at, part in parts.items() if not self._covers(wide, (part,))}
+        parts = {at: p for at, p in parts.items() if not self._is_covered((p,), others, shelves)}
 
         merged = {position: self._merged(tuple(clause)) for position, clause in others.items()}
         tree = _disjunction(parts | _factored(merged))
@@ -86,18 +95,17 @@ class Simplifier:
         if wide in (narrow, EVERYTHING):
             return True
         match narrow, wide:
-            case Named(lower), Named(upper):
-                number = self._kb.taxonomy.numbers.get(lower)
-                return number is not None and self._is_below([number], upper)
+            case Named(), Named():
+                return self._key(wide) in self._keys_above(narrow)
             case Not(inner), Not(outer):
                 return self.implies(outer, inner)
             case Value(p, one, False), Not(Value(q, other, False)):
                 return p == q and one != other and p in self._functional
             case Some(p, inner, inverse, count), Some(q, outer, back, fewer):
                 return (p, inverse) == (q, back) and count >= fewer and self.implies(inner, outer)
-            case Value(p, str(individual), inverse), Some(q, Named(upper) as filler, back, 1):
-                is_same_role = (p, inverse) == (q, back)
-                return is_same_role and (filler == EVERYTHING or self._is_a(individual, upper))
+            case Value(p, str(), inverse), Some(q, Named() as filler, back, 1):
+                is_typed = filler == EVERYTHING or self._key(wide) in self._keys_above(narrow)
+                return is_typed and (p, inverse) == (q, back)
             case Value(p, Literal()) | Range(p), Range(q, datatype) if datatype == ANY_LITERAL:
                 return p == q
             case Value(p, Literal() as literal), Range(q) as limited if p == q:
@@ -136,26 +144,24 @@ class Simplifier:
                         del clause[negation]
                         is_shorter = True
 
-    def _drop_subsumed(self, clauses: dict[int, _Clause]) -> None:
-        # Only a value implies a value, so a clause with one can cover only those that share it.
-        by_value: dict[Expression | None, list[int]] = {}
-        for position, clause in clauses.items():
-            value = next((each for each in clause if isinstance(each, Value)), None)
-            by_value.setdefault(value, []).append(position)
-        for position, clause in reversed(list(clauses.items())):
-            rivals = (rival for key in (None, *clause) for rival in by_value.get(key, ()))
-            if any(
-                self._covers(clauses[r], clause) for r in rivals if r != position and r in clauses
-            ):
-                del clauses[position]
+    def _shelved(self, clauses: dict[int, _Clause]) -> _Shelves:
+        """A clause covers only what implies all its conditions, so the rarest can stand for it."""
+        keys = {
+            position: [key for key in map(self._key, clause) if key is not None]
+            for position, clause in clauses.items()
+        }
+        uses = Counter(key for each in keys.values() for key in each)
+        shelves: _Shelves = {}
+        for position, each in keys.items():
+            shelves.setdefault(min(each, key=uses.__getitem__, default=None), []).append(position)
+        return shelves
 
-    def _can_follow_from_value(self, condition: Expression) -> bool:
-        match condition:
-            case Some(_, Named(), _, 1) | Range():
-                return True
-            case Not(Value(property)):
-                return property in self._functional
-        return False
+    def _is_covered(
+        self, narrow: _Conjunction | _Clause, clauses: dict[int, _Clause], shelves: _Shelves
+    ) -> bool:
+        keys = [None, *(key for each in narrow for key in self._keys_above(each) if key in shelves)]
+        rivals = (rival for key in keys for rival in shelves.get(key, ()) if rival in clauses)
+        return any(self._covers(clauses[rival], narrow) for rival in rivals)
 
     def _merged(self, conditions: _Conjunction) -> _Conjunction:
         merged: list[Expression] = []
@@ -180,21 +186,37 @@ class Simplifier:
                     return replace(first, low=low or floor, high=high or ceiling)
         return None
 
-    def _is_a(self, individual: str, upper: str) -> bool:
-        node = node_number(self._kb, individual)
-        return node is not None and self._is_below(row_of(self._kb.types, node).tolist(), upper)
-
-    def _is_below(self, classes: Sequence[int], upper: str) -> bool:
-        taxonomy = self._kb.taxonomy
-        number = taxonomy.numbers.get(upper, -1)
-        return any(number in row_of(taxonomy.ancestors, lower) for lower in classes)
-
     @cached_property
     def _functional(self) -> frozenset[str]:
         kb = self._kb
         matrices = [*kb.links.items(), *((p, each.holders) for p, each in kb.attributes.items())]
         several = {p for p, matrix in matrices if (np.diff(matrix.indptr) > 1).any()}
         return frozenset(p for p, _ in matrices) - several
+
+
+def _key(kb: KnowledgeBase, condition: Expression) -> Hashable:
+    """The path of a condition and the class or value at its end; None if it ends otherwise."""
+    match condition:
+        case Named(iri) if condition != EVERYTHING:
+            return kb.taxonomy.numbers.get(iri, iri)
+        case Some(property, filler, inverse) if (end := _key(kb, filler)) is not None:
+            return property, inverse, end
+    return condition if isinstance(condition, Value) else None
+
+
+def _keys_above(kb: KnowledgeBase, condition: Expression) -> frozenset[Hashable]:
+    """The key of any condition that this one implies is among these, or None."""
+    keys = {_key(kb, condition)}
+    match condition:
+        case Named(iri) if iri in kb.taxonomy.numbers:
+            keys.update(row_of(kb.taxonomy.ancestors, kb.taxonomy.numbers[iri]).tolist())
+        case Some(property, filler, inverse):
+            keys.update((property, inverse, end) for end in _keys_above(kb, filler))
+        case Value(property, str(iri), inverse) if (node := node_number(kb, iri)) is not None:
+            for kind in row_of(kb.types, node).tolist():
+                above = row_of(kb.taxonomy.ancestors, kind).tolist()
+                keys.update((property, inverse, end) for end in above)
+    return frozenset(keys - {None})
 
 
 def _disjunction(alternatives: dict[int, Expression]) -> Expression:
