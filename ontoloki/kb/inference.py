@@ -9,8 +9,8 @@ from ontoloki.base.notices import Notice
 from ontoloki.expressions.model import Named, conjuncts
 from ontoloki.kb.logic import Logic
 from ontoloki.kb.notices import Notices
-from ontoloki.kb.relations import Numbers, pairs_of, relation, tidy
-from ontoloki.kb.taxonomy import Taxonomy
+from ontoloki.kb.relations import Numbers, pairs_of, relation, tidy, without_cycles
+from ontoloki.kb.taxonomy import Taxonomy, ancestors_of
 from ontoloki.reasoning.facts import TooManyFactsError
 from ontoloki.reasoning.reasoner import Reasoner
 
@@ -31,6 +31,8 @@ def classify(iris: list[str], links: csr_array, logic: Logic, notices: Notices) 
     unchanged = Classification(reasoner, relation([], [], links.shape), links.indices[:0])
     if not reasoner.can_infer:
         return unchanged
+    # The reasoner would take a minute to find that a hierarchy is too deep.
+    ancestors_of(without_cycles(links)[1])
     try:
         found = reasoner.conclusions()
     except TooManyFactsError as error:

@@ -9,17 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoloki.base.errors import InputError
 from ontoloki.base.names import Names
 from ontoloki.base.notices import InputFile, Notice
 from ontoloki.base.settings import LoadSettings
 from ontoloki.base.vocabulary import Literal
+from ontoloki.base.wording import counted
 from ontoloki.expressions.model import Expression
 from ontoloki.kb.axioms import Axiom
 from ontoloki.kb.properties import Properties
 from ontoloki.kb.provenance import Provenance
+from ontoloki.kb.relations import TooLargeError, product
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import Taxonomy
 from ontoloki.reasoning.reasoner import Reasoner
+
+MAX_MEMBERSHIPS = 500_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -34,7 +39,7 @@ class Attribute:
     """For each literal its number, or its seconds since 1970 in UTC; NaN if it has neither."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class KnowledgeBase:
     """Matrices are boolean, with sorted int32 indices. No numbering depends on input order."""
 
@@ -101,4 +106,16 @@ class KnowledgeBase:
     @cached_property
     def members(self) -> csr_array:
         """Classes by instances: a row lists the instances of a class and of all below it."""
-        return (self.asserted @ self.taxonomy.ancestors).T.tocsr()
+        try:
+            return product(self.asserted, self.taxonomy.ancestors, MAX_MEMBERSHIPS).T.tocsr()
+        except TooLargeError:
+            raise InputError(
+                f"the hierarchy is too deep for so many instances: over {MAX_MEMBERSHIPS:,} "
+                "memberships follow"
+            ) from None
+
+    def __repr__(self) -> str:
+        classes = counted(len(self.taxonomy), "class")
+        if self.mode == "subclasses":
+            return f"<KnowledgeBase: {classes}>"
+        return f"<KnowledgeBase: {classes}, {counted(self.instance_count, 'instance')}>"

@@ -1,16 +1,17 @@
 """Binary relations as boolean sparse matrices, and the graph algorithms on them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csc_array, csr_array, eye_array
+from scipy.sparse import csc_array, csr_array, eye_array, vstack
 from scipy.sparse.csgraph import connected_components
 
 Numbers = NDArray[np.int32]
 Pairs = tuple[Numbers, Numbers]
 
-_ROWS_AT_ONCE = 4096
+_CELLS_AT_ONCE = 4_000_000
 
 
 class TooLargeError(Exception):
@@ -83,7 +84,14 @@ def handed_down(links: csr_array, own: csr_array, limit: float = np.inf) -> csr_
     store, used = np.empty(own.nnz, dtype=np.int32), 0
     starts, lengths = np.zeros((2, size), dtype=np.int64)
     # So few rows at a time that a row and a column fit 32 bits, which sort twice as fast.
-    for layer in _layers(links, max(1, min(_ROWS_AT_ONCE, (2**31 - 1) // width))):
+    least_load = _CELLS_AT_ONCE * width // 2**30 + 1
+
+    def batched(layer: NDArray) -> Iterator[NDArray]:
+        rows, parents = gather(links, layer)
+        loads = np.bincount(rows, lengths[parents], len(layer)) + own_counts[layer] + least_load
+        return (layer[part] for part in _batches(loads))
+
+    for layer in (part for whole in _layers(links) for part in batched(whole)):
         firsts = np.arange(len(layer), dtype=np.int32) * np.int32(width)
         parents = links.indices[spans(links.indptr[layer], degrees[layer])]
         inherited = store[spans(starts[parents], lengths[parents])]
@@ -104,24 +112,50 @@ def handed_down(links: csr_array, own: csr_array, limit: float = np.inf) -> csr_
     return as_stored[order.argsort()]
 
 
-def _layers(links: csr_array, most: int) -> Iterator[NDArray[np.intp]]:
-    """The rows of an acyclic relation, some at a time, each after all that it links to."""
+def product(left: csr_array, right: csr_array, limit: float) -> csr_array:
+    """`left @ right`, which is given up as soon as it passes the limit."""
+    loads = left @ np.diff(right.indptr).astype(np.int64)
+    if loads.sum() <= limit:
+        return left @ right
+    parts = []
+    for rows in _batches(loads):
+        parts.append(left[rows] @ right)
+        if (limit := limit - parts[-1].nnz) < 0:
+            raise TooLargeError
+    return vstack(parts, format="csr")
+
+
+def _batches(loads: NDArray) -> Iterator[slice]:
+    """Runs of rows that have a few million cells between them."""
+    batch = (loads.cumsum() - loads) // _CELLS_AT_ONCE
+    cuts = np.flatnonzero(batch[1:] != batch[:-1]) + 1
+    return (slice(*span) for span in pairwise([0, *cuts.tolist(), len(loads)]))
+
+
+def _layers(links: csr_array) -> Iterator[NDArray[np.intp]]:
+    """The rows of an acyclic relation, in layers that link only to earlier ones."""
     children, waiting = links.T.tocsr(), np.diff(links.indptr)
     layer = np.flatnonzero(waiting == 0)
     while len(layer):
-        yield from (layer[first : first + most] for first in range(0, len(layer), most))
+        yield layer
         below = gather(children, layer)[1]
         np.subtract.at(waiting, below, waiting.dtype.type(1))
         layer = distinct(below[waiting[below] == 0])
+
+
+def without_cycles(links: csr_array) -> tuple[Numbers, csr_array]:
+    """The first row of each row's cycle, and the links between those."""
+    cycle = components(links, strong=True)
+    sources, targets = (cycle[side] for side in pairs_of(links))
+    return cycle, relation(np.where(sources == targets, -1, sources), targets, links.shape)
 
 
 def transitive_closure(links: csr_array, limit: float = np.inf) -> csr_array:
     """What each row reaches in one step or more. The relation may have cycles."""
     size = links.shape[0]
     sources, targets = pairs_of(links)
-    cycle = components(links, strong=True)
+    cycle, between = without_cycles(links)
     apart = cycle[sources] != cycle[targets]
-    between = relation(cycle[sources[apart]], cycle[targets[apart]], links.shape)
     above, below = pairs_of(reflexive_closure(between, limit))
     loops = np.zeros(size, dtype=bool)
     loops[cycle[sources[~apart]]] = True

@@ -14,8 +14,9 @@ from typing import TypeGuard
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array, hstack
+from scipy.sparse import block_array, csc_array, csr_array, eye_array, hstack
 
+from ontoloki.base.errors import InputError
 from ontoloki.expressions.model import (
     EVERYTHING,
     Expression,
@@ -30,13 +31,24 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.kb.axioms import UNREADABLE
 from ontoloki.kb.properties import Properties, Role
-from ontoloki.kb.relations import Numbers, distinct, handed_down, pairs_of, relation, tidy
+from ontoloki.kb.relations import (
+    Numbers,
+    TooLargeError,
+    handed_down,
+    product,
+    relation,
+    tidy,
+    without_cycles,
+)
 from ontoloki.kb.taxonomy import Taxonomy
 from ontoloki.reasoning.axioms import IDENTICAL, Axiom
 from ontoloki.reasoning.facts import TooManyFactsError
 from ontoloki.reasoning.reasoner import Reasoner
 
 Restriction = Some | Value | Range
+
+MAX_HELD = 200_000_000
+"""GO has under a million."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -109,21 +121,34 @@ class Restrictions:
     @cached_property
     def closure(self) -> Closure:
         try:
-            direct, chains_followed = self._passed_up(self._chained()), True
+            return self._closure()
+        except TooLargeError:
+            raise InputError(
+                f"the ontology implies too much: its classes have over {MAX_HELD:,} restrictions "
+                "between them, counting those that follow from is_a and transitive properties"
+            ) from None
+
+    def _closure(self) -> Closure:
+        general, chains_followed = self._generalisations(), True
+        links = {role: product(stated, general, MAX_HELD) for role, stated in self._stated.items()}
+        try:
+            for property, reached in self._chained(general):
+                links[property, False] = links.get((property, False), reached) + reached
+                _check_size(links.values())
         except TooManyFactsError:
-            direct, chains_followed = self._passed_up(self._stated), False
-        roles, general = sorted(direct), self._generalisations()
-        blocks = [direct[role] @ general for role in roles]
-        fillers = [distinct(block.indices) for block in blocks]
+            chains_followed = False
+        blocks = dict(sorted(self._passed_up(links).items()))
+        _check_size(blocks.values())
+        fillers = [_columns_in_use(block) for block in blocks.values()]
         empty = csr_array((self._thing, 0), dtype=bool)
-        used = (block[:, columns] for block, columns in zip(blocks, fillers, strict=True))
+        used = (block[:, columns] for block, columns in zip(blocks.values(), fillers, strict=True))
         own = tidy(hstack([empty, *used], format="csr"))
         return Closure(
-            roles=roles,
-            role_of=np.repeat(np.arange(len(roles), dtype=np.int32), list(map(len, fillers))),
+            roles=list(blocks),
+            role_of=np.repeat(np.arange(len(blocks), dtype=np.int32), list(map(len, fillers))),
             filler_of=np.concatenate([empty.indices, *fillers]),
             own=own,
-            held=handed_down(self.taxonomy.parents, own),
+            held=handed_down(self.taxonomy.parents, own, MAX_HELD),
             chains_followed=chains_followed,
         )
 
@@ -169,14 +194,11 @@ class Restrictions:
 
     def _generalisations(self) -> csr_array:
         """Fillers by fillers: each with itself, and a class with its ancestors and owl:Thing."""
-        size = self._shape[1]
-        below, above = pairs_of(self.taxonomy.ancestors)
-        classes, rest = np.arange(self._thing), np.arange(self._thing, size)
-        return relation(
-            np.concatenate((below, classes, rest)),
-            np.concatenate((above, np.full(self._thing, self._thing), rest)),
-            (size, size),
-        )
+        classes, others = self._thing, len(self._others)
+        thing = relation(np.arange(classes), np.zeros(classes), (classes, 1 + others))
+        below = csr_array((1 + others, classes), dtype=bool)
+        rest = eye_array(1 + others, dtype=bool, format="csr")
+        return block_array([[self.taxonomy.ancestors, thing], [below, rest]], format="csr")
 
     def _passed_up(self, links: dict[Role, csr_array]) -> dict[Role, csr_array]:
         """With each restriction under every property above its own.
@@ -190,16 +212,15 @@ class Restrictions:
                     gathered.setdefault(upper, []).append(matrix)
         return {role: reduce(add, matrices) for role, matrices in gathered.items()}
 
-    def _chained(self) -> dict[Role, csr_array]:
-        """The stated restrictions, and those that paths through their fillers imply."""
-        links, reasoner, iris = dict(self._stated), self._reasoner, self.taxonomy.iris
+    def _chained(self, general: csr_array) -> Iterator[tuple[str, csr_array]]:
+        """Properties, with classes by the fillers that paths through their own fillers imply."""
+        reasoner, iris = self._reasoner, self.taxonomy.iris
         if not any(len(path) > 1 for path, _ in reasoner.role_axioms) or not self._forward:
-            return links
+            return
         numbers: dict[Some | Value, int] = {}
         columns = [
             numbers.setdefault(restriction, len(numbers)) for _, restriction in self._forward
         ]
-        owners = relation([n for n, _ in self._forward], columns, (self._thing, len(numbers)))
         # The reasoner has not been told a thesaurus's facts, nor what a count implies.
         with reasoner.supposing(Axiom(Named(iris[n]), held) for n, held in self._forward):
             paths = reasoner.paths(list(numbers))
@@ -207,14 +228,34 @@ class Restrictions:
             Value("", filler.value)
             if isinstance(filler, Value) and filler.property == IDENTICAL
             else Some("", canonical(filler))
-            for filler in paths.fillers
+            for filler in paths.fillers.values()
         )
-        fillers = np.array(list(map(self._filler, shapes)), dtype=np.int32)[paths.filler]
-        for number, property in enumerate(paths.properties):
-            chosen, shape = paths.property == number, (len(numbers), self._shape[1])
-            reached = owners @ relation(paths.restriction[chosen], fillers[chosen], shape)
-            links[property, False] = links.get((property, False), reached) + reached
-        return links
+        filler_of = np.full(paths.size, -1, dtype=np.int32)
+        filler_of[list(paths.fillers)] = list(map(self._filler, shapes))
+        starts, square = np.array(paths.starts)[columns], (paths.size, paths.size)
+        owners = relation([n for n, _ in self._forward], starts, (self._thing, paths.size))
+        shape = paths.size, self._shape[1]
+        for property, (lower, upper) in paths.links.items():
+            reached = product(owners, relation(lower, filler_of[upper], shape), MAX_HELD)
+            yield property, product(reached, general, MAX_HELD)
+        for property, (lower, upper) in paths.unjoined.items():
+            cycle, steps = without_cycles(
+                relation(lower, upper, square) + relation(*paths.implied, square)
+            )
+            ends = product(relation(cycle[lower], filler_of[upper], shape), general, MAX_HELD)
+            first_steps = owners @ relation(lower, cycle[upper], square)
+            yield property, product(first_steps, handed_down(steps, ends, MAX_HELD), MAX_HELD)
+
+
+def _check_size(matrices: Iterable[csr_array]) -> None:
+    if sum(matrix.nnz for matrix in matrices) > MAX_HELD:
+        raise TooLargeError
+
+
+def _columns_in_use(matrix: csr_array) -> Numbers:
+    is_used = np.zeros(matrix.shape[1], dtype=bool)
+    is_used[matrix.indices] = True
+    return np.flatnonzero(is_used).astype(np.int32)
 
 
 def _existentials(condition: Expression) -> Iterator[Restriction]:

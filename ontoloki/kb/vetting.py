@@ -78,7 +78,8 @@ class Vetting:
 
     def _outcome(self, axiom: Axiom, mark: Mark) -> Outcome:
         reasoner = self._reasoner
-        if all(reasoner.entails(left, right) for left, right, _ in axiom.inclusions()):
+        # That a definition suffices is seldom known, and is much the cheaper half to ask about.
+        if all(reasoner.entails(left, right) for left, right, _ in axiom.inclusions()[::-1]):
             return Outcome(is_known=True)
         if axiom.both_ways and isinstance(axiom.left, Named) and self.is_defined(axiom.left):
             return Outcome(f"give {self._kb.names.describe(axiom.left.iri)} a second definition")

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from ontoloki.kb.relations import spans
 
@@ -89,10 +88,6 @@ def joined(keys: NDArray, ordered: NDArray) -> tuple[Ints, Ints]:
 def at(values: NDArray, places: Ints) -> NDArray:
     """The values at these places, and zero for -1."""
     return np.append(values, np.zeros(1, dtype=values.dtype))[places]
-
-
-def cells(matrix: csr_array, rows: Ints, columns: Ints) -> NDArray:
-    return matrix[rows, columns] if len(rows) else np.zeros(0, dtype=matrix.dtype)
 
 
 def rows_of(table: _Table, rows: Ints | Flags) -> _Table:

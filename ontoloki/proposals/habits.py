@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoloki.kb.relations import gather, pairs_of, relation, tidy
-from ontoloki.proposals.arrays import Flags, Ints, Tally, best_of, cells, find, joined, numbered
+from ontoloki.kb.relations import gather, holds_at, pairs_of, relation, tidy
+from ontoloki.proposals.arrays import Flags, Ints, Tally, best_of, find, joined, numbered
 from ontoloki.proposals.stock import Stock
 from ontoloki.proposals.wording import Wording
 from ontoloki.text.phrases import mixed
@@ -49,7 +49,7 @@ class Habit:
 
     def tally(self, mentions: Ints, shapes: Ints, is_win: Flags) -> Tally:
         groups, is_trial = self._group[mentions], self._is_trial[mentions]
-        wins = cells(self._wins, groups, shapes) - (is_win & is_trial)
+        wins = holds_at(self._wins, groups, shapes) - (is_win & is_trial)
         return Tally(wins, self._trials[groups] - is_trial)
 
 
@@ -83,7 +83,7 @@ def are_misfits(stock: Stock, keys: Ints, is_own: Flags) -> Flags:
         entries = np.ones(len(used), dtype=np.int32), (group[used], used_shape)
         uses = csr_array(entries, shape=(stock.size, len(stock.shapes)))
         trials = np.bincount(group[used], minlength=stock.size)[group[filler]]
-        is_misfit |= (trials >= _TELLING_USES) & (cells(uses, group[filler], shape) == is_own)
+        is_misfit |= (trials >= _TELLING_USES) & (holds_at(uses, group[filler], shape) == is_own)
     return is_misfit
 
 

@@ -26,10 +26,11 @@ from ontoloki.expressions.model import (
     substituted,
     walk,
 )
+from ontoloki.kb.cells import Cells
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import distinct, pairs_of, relation
+from ontoloki.kb.relations import distinct, holds_at, pairs_of, relation
 from ontoloki.kb.restrictions import Restrictions
-from ontoloki.proposals.arrays import Flags, Ints, are_first, cells, find
+from ontoloki.proposals.arrays import Flags, Ints, are_first, find
 
 HOLE = Named("_")
 
@@ -94,7 +95,7 @@ class Stock:
 
     def is_below(self, lower: Ints, upper: Ints) -> Flags:
         """Or the same."""
-        return cells(self.ancestors, lower, upper) | (upper == self.thing)
+        return Cells(self.ancestors)(lower, upper) | (upper == self.thing)
 
     def holds(self, keys: Ints) -> Flags:
         """Whether each class has its restriction, be it stated, inherited or implied."""
@@ -102,12 +103,12 @@ class Stock:
         columns = find(self._columns, self._roles[shapes] * self._width + fillers)
         asked = (columns >= 0) & (owners < self.thing)
         held = find(self.own, keys) >= 0
-        held[asked] |= cells(self._closure.held, owners[asked], columns[asked])
+        held[asked] |= Cells(self._closure.held)(owners[asked], columns[asked])
         return held
 
     def implies(self, lower: Ints, upper: Ints) -> Flags:
         """Whether each shape is the other, or has a property below the other's."""
-        return cells(self._shapes_above, lower, upper)
+        return holds_at(self._shapes_above, lower, upper)
 
     @cached_property
     def _shapes_above(self) -> csr_array:

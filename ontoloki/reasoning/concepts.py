@@ -39,7 +39,7 @@ class Concepts:
         self.roles = dict(roles.numbers)
         self.given_concepts: dict[Expression, int] = {}
         self._sought: dict[Expression, int] = {}
-        self._reflexive = roles.reflexive
+        self._role_axioms = roles
         self._structure = [ANY * KINDS + SOUGHT, NOTHING, NOTHING, 0]
         self._starts: list[int] = []
 
@@ -108,7 +108,12 @@ class Concepts:
         if link := self._as_link(expression):
             role, filler, concept = link[0], self.sought(link[1]), self._number(expression)
             self._structure += (role * KINDS + SOUGHT, filler, concept, 0)
-            if role in self._reflexive:
+            for transitive in self._role_axioms.unjoined_below(role):
+                far = concept if transitive == role else self._number((SOUGHT, transitive, filler))
+                label = transitive * KINDS + SOUGHT
+                self._structure += (label, filler, far, 0, label, far, far, 0)
+                self._structure += (IMPLIES, far, concept, 0) * (far != concept)
+            if role in self._role_axioms.reflexive:
                 self._structure += (IMPLIES, filler, concept, 0)
             return concept
         concept = self._number(canonical(expression))

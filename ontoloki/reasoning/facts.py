@@ -35,11 +35,16 @@ class Facts:
         self._log = np.zeros((1, rules.COLUMNS), dtype=np.int32)
         self._slots = np.zeros(2, dtype=np.int32)
         self.heads = np.zeros((0, rules.HEADS), dtype=np.int32)
-        self._tally = np.zeros(4, dtype=np.int64)
+        self._tally = np.zeros(5, dtype=np.int64)
         self._tally[[SIZE, DONE]] = 1
 
     def __len__(self) -> int:
         return int(self._tally[SIZE])
+
+    @property
+    def steps(self) -> int:
+        """How many conclusions were ever drawn, new or not."""
+        return int(self._tally[rules.STEPS])
 
     def allow_concepts(self, count: int) -> None:
         if (lacking := count - len(self.heads)) > 0:

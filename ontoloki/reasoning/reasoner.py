@@ -22,8 +22,9 @@ from ontoloki.reasoning.axioms import Axiom, RoleAxiom
 from ontoloki.reasoning.concepts import FIRST_CLASS, NOTHING, THING, Concepts, Sizes
 from ontoloki.reasoning.facts import Facts, TooManyFactsError, fact_rows
 from ontoloki.reasoning.justification import Justifier
+from ontoloki.reasoning.paths import Paths, paths_in
 from ontoloki.reasoning.roles import Roles
-from ontoloki.reasoning.rules import BELOW, IGNORED, IMPLIES, KINDS, LABEL, LINK, Table, X, Y
+from ontoloki.reasoning.rules import BELOW, IGNORED, IMPLIES, KINDS, LABEL, Table, X, Y
 
 Numbers = NDArray[np.int32]
 Pairs = tuple[Numbers, Numbers]
@@ -44,16 +45,6 @@ class Conclusions(NamedTuple):
     """Each satisfiable class with each other class that it is below."""
     universal: Numbers
     """The classes that everything belongs to."""
-
-
-class Paths(NamedTuple):
-    """Each row says that one restriction implies `property some filler`."""
-
-    restriction: Numbers
-    property: Numbers
-    filler: Numbers
-    properties: list[str]
-    fillers: list[Expression]
 
 
 class Reasoner:
@@ -188,27 +179,15 @@ class Reasoner:
         return found
 
     def paths(self, restrictions: Sequence[Some | Value]) -> Paths:
-        """What each of these distinct restrictions implies by transitivity and by chains."""
+        """What leads on from these distinct restrictions, by transitivity and by chains."""
         with self.supposing():
-            concepts = self._concepts
-            starts = [concepts.given(restriction) for restriction in restrictions]
-            facts = self._settled().since(1)
-            position = np.full(len(concepts.numbers), -1, dtype=np.int32)
-            position[starts] = np.arange(len(starts))
-            links = facts[facts[:, LABEL] % KINDS == LINK]
-            is_property = np.array([isinstance(role, str) for role in concepts.roles])
-            links = links[(position[links[:, X]] >= 0) & is_property[links[:, LABEL] // KINDS]]
-            roles, property = np.unique(links[:, LABEL] // KINDS, return_inverse=True)
-            ends, filler = np.unique(links[:, Y], return_inverse=True)
-            names, keys = list(concepts.roles), list(concepts.numbers)
-            shapes = {concept: shape for shape, concept in concepts.given_concepts.items()}
-            return Paths(
-                position[links[:, X]],
-                property.astype(np.int32),
-                filler.astype(np.int32),
-                [str(names[role]) for role in roles.tolist()],
-                [shapes.get(end) or Named(str(keys[end])) for end in ends.tolist()],
-            )
+            starts = [self._concepts.given(restriction) for restriction in restrictions]
+            return paths_in(self._settled(), self._concepts, self.roles, starts)
+
+    @property
+    def steps(self) -> int:
+        """The work done so far."""
+        return self._facts.steps
 
     @cached_property
     def roles(self) -> Roles:

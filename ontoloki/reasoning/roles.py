@@ -43,7 +43,18 @@ class Roles:
             by_length[len(steps)].add((*steps, self._number(implied)))
         reflexive, below, chains = map(sorted, by_length)
         implies, self.reflexive = _hierarchy(len(self.numbers), reflexive, below, chains)
-        self.tables = _tables(implies, np.array(chains, dtype=np.int32).reshape(-1, 3))
+        joined = [chain for chain in chains if len(set(chain)) > 1]
+        is_step = implies[:, [step for chain in joined for step in chain[:2]]].sum(axis=1) > 0
+        transitive = [chain[0] for chain in chains if len(set(chain)) == 1]
+        self.unjoined = [role for role in transitive if not is_step[role]]
+        """The transitive roles that no other chain goes through. Their links are never joined,
+        which takes cubic time: whatever leads to a thing with such a restriction has it too."""
+        joined += [(role,) * 3 for role in transitive if is_step[role]]
+        self.tables = _tables(implies, np.array(sorted(joined), dtype=np.int32).reshape(-1, 3))
+
+    def unjoined_below(self, role: int) -> list[int]:
+        implies = self.tables.implies
+        return [each for each in self.unjoined if role < len(implies) and implies[each, role]]
 
     def _number(self, role: Role) -> int:
         return self.numbers.setdefault(role, len(self.numbers))

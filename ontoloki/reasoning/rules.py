@@ -49,7 +49,7 @@ IGNORED = 11
 HEADS = 12
 
 # The tally.
-SIZE, DONE, SEEDED, IS_FULL = range(4)
+SIZE, DONE, SEEDED, IS_FULL, STEPS = range(5)
 
 
 @inlined
@@ -183,6 +183,7 @@ def saturate(
 @borrowing
 def _add(facts: Table, slots: Table, tally: Tally, label: int, x: int, y: int, tag: int) -> None:
     slot, fact = _slot(facts, slots, label, x, y), tally[SIZE]
+    tally[STEPS] += 1
     if slots[slot]:
         return
     if fact == len(facts):

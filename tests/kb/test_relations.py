@@ -1,10 +1,19 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import shortest_path
 
-from ontoloki.kb.relations import TooLargeError, reflexive_closure, relation, transitive_closure
+from ontoloki.kb.relations import (
+    TooLargeError,
+    handed_down,
+    product,
+    reflexive_closure,
+    relation,
+    transitive_closure,
+)
 
 SIZE = 9
 edges = st.lists(st.tuples(st.integers(0, SIZE - 1), st.integers(0, SIZE - 1)), max_size=20)
@@ -34,3 +43,22 @@ def test_a_closure_past_its_limit_is_refused(is_ring):
     steps = np.arange(300 if is_ring else 299)
     with pytest.raises(TooLargeError):
         transitive_closure(relation(steps, (steps + 1) % 300, (300, 300)), limit=10_000)
+
+
+@given(edges, edges, st.sampled_from([1, 5, 1000]))
+def test_a_row_is_handed_the_cells_of_all_that_it_reaches(pairs, cells, batch):
+    links, own = matrix([(a, b) for a, b in pairs if a > b]), matrix(cells)
+    with patch("ontoloki.kb.relations._CELLS_AT_ONCE", batch):
+        found = handed_down(links, own)
+    assert (found.toarray() == np.isfinite(shortest_path(links)) @ own.toarray()).all()
+    assert found.has_canonical_format
+
+
+@given(edges, edges)
+def test_a_product_is_refused_only_for_its_own_size(ones, others):
+    left, right = matrix(ones), matrix(others)
+    expected = left @ right
+    with patch("ontoloki.kb.relations._CELLS_AT_ONCE", 2):
+        assert (product(left, right, expected.nnz) != expected).nnz == 0
+        with pytest.raises(TooLargeError):
+            product(left, right, expected.nnz - 1)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoloki.kb.cells import Cells
 from ontoloki.kb.inference import redundant_links
 from ontoloki.kb.relations import relation, tidy
 from ontoloki.prediction.logistic import chance
@@ -14,7 +15,7 @@ from ontoloki.suspects.links.gaps import Gaps
 from ontoloki.suspects.links.mistakes import POOR, estimate_mistakes
 from ontoloki.suspects.links.neighbours import Neighbours
 from ontoloki.suspects.links.plausibility import Plausibility
-from ontoloki.suspects.links.terms import Cells, Flags, Floats, Terms
+from ontoloki.suspects.links.terms import Flags, Floats, Terms
 
 _LEADS = 0.03
 """The share of the links that may be listed without being likely."""

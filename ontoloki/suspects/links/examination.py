@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontoloki.base.settings import Settings
+from ontoloki.kb.cells import Cells
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import distinct, pairs_of, tidy
 from ontoloki.kb.scope import own_classes
@@ -18,7 +19,7 @@ from ontoloki.suspects.links.missing import find_missing
 from ontoloki.suspects.links.neighbours import Neighbours
 from ontoloki.suspects.links.plausibility import Plausibility
 from ontoloki.suspects.links.reasons import why_doubtful, why_missing
-from ontoloki.suspects.links.terms import Cells, Terms, read_terms
+from ontoloki.suspects.links.terms import Terms, read_terms
 
 _FEWEST_LINKS = 10
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.kb.relations import pairs_of, spans
+from ontoloki.kb.relations import Pairs, pairs_of, spans
 from ontoloki.suspects.links.terms import Terms
 from ontoloki.text.phrases import Hashes, Phrases, mixed, shifted
 
@@ -15,6 +15,7 @@ _SWAPS_PER_STRETCH = 24
 _LONGEST_NAME = 12
 _NAMESAKES = 2
 _BATCH = 20_000
+_FREE_PAIRS, _PAIRS_A_TERM = 1_000_000, 15
 
 
 class Matches(NamedTuple):
@@ -104,7 +105,7 @@ def swaps(terms: Terms) -> Matches:
 def _known_swaps(terms: Terms) -> tuple[Hashes, Hashes, NDArray]:
     """What gives way to what, and how long that is, from term to ancestor. The commonest first."""
     names = terms.names
-    below, above = pairs_of(terms.ancestors)
+    below, above = _near_pairs(terms)
     shorter = np.minimum(names.lengths[below], names.lengths[above])
     start = _shared(names, below, above, shorter, from_end=False)
     tail = _shared(names, below, above, shorter - start, from_end=True)
@@ -115,6 +116,15 @@ def _known_swaps(terms: Terms) -> tuple[Hashes, Hashes, NDArray]:
     _, firsts, counts = np.unique(mixed(olds, news), return_index=True, return_counts=True)
     firsts = firsts[np.lexsort((terms.sizes[above[firsts]], -counts))]
     return olds[firsts], news[firsts], new[firsts]
+
+
+def _near_pairs(terms: Terms) -> Pairs:
+    """Each term with its ancestors, or in a deep hierarchy with the nearest of them."""
+    below, above = pairs_of(terms.ancestors)
+    depths = np.diff(terms.ancestors.indptr)
+    gaps = depths[below] - depths[above]
+    widest = np.bincount(gaps).cumsum().searchsorted(_FREE_PAIRS + _PAIRS_A_TERM * len(terms))
+    return below[gaps <= widest], above[gaps <= widest]
 
 
 def _shared(

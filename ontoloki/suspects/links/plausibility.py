@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoloki.kb.cells import Cells
 from ontoloki.kb.relations import gather
 from ontoloki.prediction.logistic import fit_logistic
-from ontoloki.suspects.links.terms import Cells, Flags, Floats, Terms
+from ontoloki.suspects.links.terms import Flags, Floats, Terms
 from ontoloki.suspects.links.traits import NOWHERE, Found, Kind, Traits
 
 _MAX_EXAMPLES = 25_000

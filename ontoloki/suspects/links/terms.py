@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontoloki.expressions.model import Named, Some, conjuncts
+from ontoloki.kb.cells import Cells
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import Numbers, gather, pairs_of, relation, spans
+from ontoloki.kb.relations import Numbers, gather, relation, spans
 from ontoloki.text.descriptions import COMMENTS, DEFINITIONS, EXACT_SYNONYMS, names_of, texts_of
 from ontoloki.text.phrases import Phrases, read_phrases
 from ontoloki.text.vectors import rarities
@@ -26,22 +27,6 @@ _ACCESSION = re.compile(r"[/#][A-Z]+_\d+$")
 _MAX_SYNONYMS = 6
 _DEFINITION_LENGTH = 200
 """In characters. A definition says what a thing is at its start, and then strays."""
-
-
-class Cells:
-    """Looks up many cells of a sparse matrix at once."""
-
-    def __init__(self, matrix: csr_array) -> None:
-        matrix.sort_indices()
-        rows, columns = pairs_of(matrix)
-        self._width = np.int64(matrix.shape[1])
-        self._keys = np.append(rows * self._width + columns, np.iinfo(np.int64).max)
-        self._values = np.append(matrix.data, matrix.data.dtype.type(0))
-
-    def __call__(self, rows: NDArray, columns: NDArray) -> NDArray:
-        keys = rows * self._width + columns
-        places = self._keys.searchsorted(keys)
-        return self._values[np.where(self._keys[places] == keys, places, -1)]
 
 
 class Restrictions(NamedTuple):
