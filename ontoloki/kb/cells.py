@@ -19,9 +19,11 @@ class Cells:
         matrix, (rows, columns) = self._matrix, np.broadcast_arrays(rows, columns)
         if matrix.nnz < _LARGE:
             return holds_at(matrix, rows, columns)
-        lines = (each.astype(np.int32, copy=False) for each in (matrix.indptr, matrix.indices))
+        starts, indices = (
+            each.astype(np.int32, copy=False) for each in (matrix.indptr, matrix.indices)
+        )
         places = columns.astype(np.int32)
-        _find(*lines, rows.astype(np.int32), places)
+        _find(starts, indices, rows.astype(np.int32), places)
         return matrix.data.take(places) * (places >= 0)
 
 

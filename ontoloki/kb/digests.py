@@ -9,6 +9,7 @@ import numpy as np
 from ontoloki.base.names import LABELS
 from ontoloki.base.vocabulary import OBO_IN_OWL, OWL, RDF, SKOS, SUBCLASS_OF
 from ontoloki.kb.graph import BLANK, IRI, Graph
+from ontoloki.kb.relations import distinct
 
 # These are compared in full, or only repeat the IRI.
 _LEFT_OUT = (*LABELS, SUBCLASS_OF, RDF, OWL, SKOS + "broader", SKOS + "narrower", OBO_IN_OWL + "id")
@@ -23,7 +24,7 @@ def annotation_digests(graph: Graph, classes: Container[str]) -> dict[str, dict[
             continue
         subjects, objects = graph.pairs(predicate)
         kept = (graph.kinds[subjects] == IRI) & (graph.kinds[objects] != BLANK)
-        pairs = np.unique(subjects[kept] * np.int64(len(graph)) + objects[kept])
+        pairs = distinct(subjects[kept] * np.int64(len(graph)) + objects[kept])
         subjects, objects = np.divmod(pairs, len(graph))
         each = [zlib.crc32(text.encode(errors="replace")) for text in graph.texts(objects)]
         holders, starts = np.unique(subjects, return_index=True)

@@ -1,6 +1,6 @@
 """Try axioms on the ontology, to learn whether they would harm it and what they would add."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -15,6 +15,9 @@ from ontoloki.kb.taxonomy import row_of
 from ontoloki.reasoning.axioms import Axiom
 from ontoloki.reasoning.facts import TooManyFactsError
 from ontoloki.reasoning.reasoner import Conclusions, Mark
+
+_FREE_STEPS = 5_000_000
+"""All the proposals for GO take 400,000."""
 
 
 class Outcome(NamedTuple):
@@ -37,6 +40,7 @@ class Vetting:
         """Without `lists_links`, `Outcome.entails` stays empty, which halves the time."""
         self._kb, self._reasoner, self._lists_links = kb, kb.reasoner, lists_links
         self._start: Mark | None = None
+        self._last_step = 0
         self._defined = {
             iri
             for iri, kind, definition in kb.axioms
@@ -58,14 +62,33 @@ class Vetting:
         """The same, and it counts from now on unless it does harm."""
         return self._tried(axiom, keep=True)
 
+    def assume(self, axioms: Iterable[Axiom]) -> None:
+        """Count these from now on, which are known to be harmless together."""
+        if axioms := list(axioms):
+            self._mark()
+            self._reasoner.assume(axioms)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the trials have taken much more work than the ontology itself.
+
+        One axiom can bear on most classes, so to try one for each class may take their square.
+        """
+        return self._start is not None and self._reasoner.steps > self._last_step
+
     def is_defined(self, expression: Expression) -> bool:
         return isinstance(expression, Named) and expression.iri in self._defined
+
+    def _mark(self) -> Mark:
+        mark = self._reasoner.mark()
+        if self._start is None:
+            self._start, self._last_step = mark, self._reasoner.steps + _FREE_STEPS + mark[0]
+        return mark
 
     def _tried(self, axiom: Axiom, *, keep: bool) -> Outcome:
         mark, outcome = None, Outcome("draw more conclusions than the reasoner can hold")
         try:
-            mark = self._reasoner.mark()
-            self._start = self._start or mark
+            mark = self._mark()
             outcome = self._outcome(axiom, mark)
         except TooManyFactsError:
             pass
@@ -120,7 +143,7 @@ class Vetting:
         if len(found.universal):
             return f"put everything in {name(found.universal[0])}"
         lower, upper = found.below
-        if (is_mutual := self._reasoner.are_below(upper, lower)).any():
+        if len(lower) and (is_mutual := self._reasoner.are_below(upper, lower)).any():
             pairs = np.sort(np.column_stack((lower, upper))[is_mutual], axis=1).tolist()
             return "make {} the same class as {}".format(*map(name, min(pairs)))
         return None
@@ -129,17 +152,21 @@ class Vetting:
         reasoner, taxonomy = self._reasoner, self._kb.taxonomy
         classes, iris = reasoner.classes, taxonomy.iris
         gains: dict[int, dict[int, int]] = {}
+        positions: dict[int, int] = {}
         for child, parent in zip(lower.tolist(), upper.tolist(), strict=True):
             if classes[child] in taxonomy.numbers and classes[parent] in taxonomy.numbers:
-                own = gains.setdefault(taxonomy.numbers[classes[child]], {})
+                positions[number := taxonomy.numbers[classes[child]]] = child
+                own = gains.setdefault(number, {})
                 own[taxonomy.numbers[classes[parent]]] = parent
         for child, own in gains.items():
             inherited = (gains.get(parent, ()) for parent in row_of(taxonomy.is_a, child).tolist())
-            if candidates := set(own).difference(*inherited):
-                (position,) = reasoner.positions([iris[child]]).tolist()
-                above = reasoner.ancestors(position)
-                above = above[~reasoner.are_below(above, position)]
-                for parent in candidates:
-                    between = above[reasoner.are_below(above, own[parent])]
-                    if reasoner.are_below(own[parent], between).all():
-                        yield iris[child], iris[parent]
+            if candidates := list(set(own).difference(*inherited)):
+                above = reasoner.ancestors(positions[child])
+                parents = [own[parent] for parent in candidates]
+                is_between = reasoner.are_below(above[:, None], [positions[child], *parents])
+                rows, columns = (is_between[:, 1:] & ~is_between[:, :1]).nonzero()
+                is_lower = ~reasoner.are_below(np.take(parents, columns), above[rows])
+                indirect = set(columns[is_lower].tolist())
+                yield from (
+                    (iris[child], iris[p]) for n, p in enumerate(candidates) if n not in indirect
+                )

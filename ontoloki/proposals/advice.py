@@ -61,8 +61,8 @@ def advise(kb: KnowledgeBase, settings: Settings, classes: Sequence[ClassResult]
     # What such a class needs is a mended definition, not one restriction more.
     is_open = in_scope & ~np.isin(np.arange(stock.size), list(disagreements))
     drafts = draft_definitions(stock, wording, leads, judge)
-    wanted = (one for one in candidates(stock, wording, leads, drafts) if is_open[one.owner])
-    accepted, harms = vetted(kb, stock, wording, leads, wanted)
+    wanted = [one for one in candidates(stock, wording, leads, drafts) if is_open[one.owner]]
+    accepted, harms, untried = vetted(kb, stock, wording, leads, wanted)
     definitions = existing_definitions(stock, studied) + [
         definition(stock, one.genus, leads.key[list(one.leads)].tolist(), is_proposed=True)
         for one, _, _ in accepted
@@ -71,11 +71,15 @@ def advise(kb: KnowledgeBase, settings: Settings, classes: Sequence[ClassResult]
     patterns = find_patterns(stock, kb.names, wording.label_texts, definitions)
     iris, message = stock.taxonomy.iris, "proposals withheld, as they would harm the ontology"
     withheld = Notice(kind="info", message=message, count=len(harms), examples=tuple(harms[:3]))
+    message = (
+        "less confident proposals left out, as trying them on the reasoner would take too long"
+    )
+    bounded = Notice(kind="bounded", message=message, count=untried)
     return Advice(
         proposals=tuple(_proposals(stock, reasons, accepted, patterns)),
         patterns=patterns,
         caveats={iris[owner]: caveat for owner, caveat in disagreements.items() if in_scope[owner]},
-        notices=(withheld,) if harms else (),
+        notices=tuple(notice for notice in (withheld, bounded) if notice.count),
     )
 
 

@@ -1,6 +1,6 @@
 """The axioms that are likely enough to list, and those of them that the reasoner finds harmless."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -59,12 +59,16 @@ def _definitions(stock: Stock, leads: Leads, drafts: Drafts) -> Iterator[Candida
 
 
 def vetted(
-    kb: KnowledgeBase, stock: Stock, wording: Wording, leads: Leads, wanted: Iterable[Candidate]
-) -> tuple[list[Vetted], list[str]]:
-    """Those that add something and do no harm, all together; and what the others would do."""
-    accepted, harms = [], []
+    kb: KnowledgeBase, stock: Stock, wording: Wording, leads: Leads, wanted: Sequence[Candidate]
+) -> tuple[list[Vetted], list[str], int]:
+    """Those that add something and do no harm, all together; what the others would do; and how
+    many of the least confident were not tried."""
+    accepted: list[Vetted] = []
+    harms: list[str] = []
     with Vetting(kb) as vetting:
-        for one in wanted:
+        for done, one in enumerate(wanted):
+            if vetting.is_spent:
+                return accepted, harms, len(wanted) - done
             genus = [] if one.genus is None else [stock.named(one.genus)]
             tree = all_of([*genus, *(stock.expression(int(leads.key[row])) for row in one.leads)])
             owner = stock.named(one.owner)
@@ -76,7 +80,7 @@ def vetted(
                 harms.append(f"one for {kb.names.describe(owner.iri)}, which would {outcome.harm}")
             elif not outcome.is_known:
                 accepted.append(Vetted(one, tree, outcome.entails))
-    return accepted, harms
+    return accepted, harms, 0
 
 
 def _is_too_wide(stock: Stock, wording: Wording, one: Candidate, outcome: Outcome) -> bool:

@@ -22,8 +22,8 @@ class TooManyFactsError(InputError):
 
 def fact_rows(label: ArrayLike, x: ArrayLike, y: ArrayLike) -> Table:
     """Facts without a tag, from columns or single numbers."""
-    rows = np.zeros((np.broadcast(label, x, y).size, 4), dtype=np.int32)
-    rows[:, LABEL], rows[:, X], rows[:, Y] = label, x, y
+    rows = np.zeros((*np.broadcast(label, x, y).shape, 4), dtype=np.int32)
+    rows[..., LABEL], rows[..., X], rows[..., Y] = label, x, y
     return rows
 
 
@@ -61,7 +61,8 @@ class Facts:
             tally[IS_FULL] = 0
 
     def forget(self, size: int) -> None:
-        self._run("forget", len(self) - size, self.heads, self._tally, size)
+        if size < len(self):
+            self._run("forget", len(self) - size, self.heads, self._tally, size)
 
     def since(self, size: int) -> Table:
         return self._log[size : len(self)]
@@ -69,8 +70,8 @@ class Facts:
     def find(self, label: int, x: ArrayLike, y: ArrayLike) -> Table:
         """The place of each of these facts in the log, or 0."""
         wanted = fact_rows(label, x, y)
-        found = np.zeros(len(wanted), dtype=np.int32)
-        self._run("look_up", len(wanted), wanted, found)
+        found = np.zeros(wanted.shape[:-1], dtype=np.int32)
+        self._run("look_up", found.size, wanted.reshape(-1, 4), found.reshape(-1))
         return found
 
     def above(self, concept: int) -> list[int]:

@@ -18,6 +18,8 @@ Hashes = NDArray[np.uint64]
 MAX_WORDS = 40
 """The rest of a longer text is not read."""
 
+_END = "\0"
+_TEXTS_AT_ONCE = 500
 _BASE = 0x9E3779B97F4A7C15
 _POWERS = np.array([pow(_BASE, n, 2**64) for n in range(3 * MAX_WORDS)], dtype=np.uint64)
 _INVERSES = np.array([pow(_BASE, -n, 2**64) for n in range(MAX_WORDS + 1)], dtype=np.uint64)
@@ -93,12 +95,8 @@ def read_phrases(
 ) -> tuple[list[str], list[Phrases]]:
     """All the words in sorted order, and each group of owners and texts as phrases."""
     # Splitting at spaces is several times quicker than into words, and few chunks are new.
-    chunks: dict[str, int] = defaultdict(count().__next__)
-    read = []
-    for group in groups:
-        split = [text.split() for _, text in group]
-        cells = np.fromiter(map(chunks.__getitem__, chain.from_iterable(split)), np.int64)
-        read.append((np.cumsum([0, *map(len, split)]), cells))
+    chunks: dict[str, int] = defaultdict(count(1).__next__, {_END: 0})
+    read = [_chunks_of(group, chunks) for group in groups]
     spelled = list(map(words_in, chunks))
     words = sorted(set(chain.from_iterable(spelled)))
     rank = {word: number for number, word in enumerate(words)}
@@ -118,3 +116,16 @@ def read_phrases(
             )
         )
     return words, phrases
+
+
+def _chunks_of(
+    group: Sequence[tuple[int, str]], numbers: dict[str, int]
+) -> tuple[NDArray, NDArray]:
+    """Where each text's chunks start, and their numbers. Many are split at once, between marks."""
+    found = [np.zeros(1, np.int32)]
+    for first in range(0, len(group), _TEXTS_AT_ONCE):
+        texts = [text.replace(_END, " ") for _, text in group[first : first + _TEXTS_AT_ONCE]]
+        split = f" {_END} ".join([*texts, ""]).split()
+        found.append(np.fromiter(map(numbers.__getitem__, split), np.int32, len(split)))
+    cells = np.concatenate(found)
+    return np.flatnonzero(cells == 0), cells

@@ -76,7 +76,9 @@ def _doubtful(
         *doubts, reasons, strict=True
     ):
         if (child, better) in matches:
-            why += why_missing(terms, analogies, matches[child, better].tolist())[:1]
+            why += why_missing(
+                terms, analogies, matches[child, better].tolist(), terms.quoted(better)
+            )[:1]
         yield Suspect(
             instance=iris[child],
             class_=iris[parent],

@@ -28,9 +28,9 @@ _PLACES = {
 
 
 def why_missing(
-    terms: Terms, analogies: dict[Source, Analogies], matches: list[int]
+    terms: Terms, analogies: dict[Source, Analogies], matches: list[int], called: str = "it"
 ) -> tuple[str, ...]:
-    """A reason from each source that has a match, the weightiest first."""
+    """A reason from each source that has a match, the weightiest first. `called` is the parent."""
     sources = [source for source in Source if matches[source] >= 0]
     sources.sort(key=lambda source: -analogies[source].log_odds[matches[source]])
     if len(sources) > 1 and Source.SYNONYM in sources:
@@ -38,7 +38,7 @@ def why_missing(
     return tuple(
         _swapped(terms, analogies[source], matches[source])
         if source is Source.SWAP
-        else _mentioned(terms, source, analogies[source], matches[source])
+        else _mentioned(terms, source, analogies[source], matches[source], called)
         for source in sources
     )
 
@@ -59,7 +59,7 @@ def _swapped(terms: Terms, found: Analogies, row: int) -> str:
     return change + _precedent(terms, found, found.by_frame, row, pairs)
 
 
-def _mentioned(terms: Terms, source: Source, found: Analogies, row: int) -> str:
+def _mentioned(terms: Terms, source: Source, found: Analogies, row: int, called: str) -> str:
     _, parent, phrase, start, end = (int(column[row]) for column in found.matches)
     before, name, after = found.texts.split(phrase, start, end)
     alias = "" if found.is_label[row] else f", a synonym of {terms.quoted(parent)}"
@@ -74,7 +74,7 @@ def _mentioned(terms: Terms, source: Source, found: Analogies, row: int) -> str:
         said, others = f"has {holder} that {verb} “{name}”{alias}", "terms so named"
     linked, unlinked = int(found.by_core.linked[row]), int(found.by_core.unlinked[row])
     if linked > unlinked:
-        return f"{said}; {_so_many(linked, unlinked, others, 'under it')}"
+        return f"{said}; {_so_many(linked, unlinked, others, f'under {called}')}"
     return said
 
 
