@@ -42,7 +42,7 @@ class Bundle:
     files: list[Path]
     others: list[str] = field(default_factory=list)
     """The names of what was passed over."""
-    why: str = "which seem to hold no input"
+    why: str = ""
     archive: Path | None = None
 
 
@@ -117,28 +117,34 @@ def _listed(folder: Path) -> Bundle:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not _is_aside(Path(parent, name))]
         found += [Path(parent, name) for name in names if not name.startswith(".")]
-    if main := _edit_file(found):
-        others = sorted(path.name for path in found if path != main)
-        return Bundle([main], others, f"unless {main.name} imports them")
-    answers = set(_answers_among(found))
-    files = [path for path in sorted(found) if path not in answers and _holds_data(path)]
+    aside, why = set(_answers_among(found)), "which seem to hold no input"
+    if edited := _left_to_edit_file(found):
+        aside, why = aside | edited[1], f"unless {edited[0].name} imports them"
+    files = [path for path in sorted(found) if path not in aside and _holds_data(path)]
     if not files and len(found) == 1 and not _PAPERS.match(found[0].name):
         files = found
     if not files:
         raise InputError("holds no ontology, annotation file or table", folder)
-    return Bundle(files, sorted(path.name for path in set(found) - set(files)))
+    return Bundle(files, sorted(path.name for path in set(found) - set(files)), why)
 
 
-def _edit_file(found: list[Path]) -> Path | None:
-    """The edit file of a repository in the ODK's layout. The rest is its imports, or tooling."""
+def _left_to_edit_file(found: list[Path]) -> tuple[Path, set[Path]] | None:
+    """An edit file, and what is read only if that imports it, lest it pass for the ontology's own.
+
+    In a repository with the ODK's layout that is all the rest: patterns, tooling and releases.
+    """
     edited = [
         path
         for path in found
-        if _EDIT_FILE.fullmatch(path.name)
-        and path.absolute().parent.name == "ontology"
-        and path.with_name(CATALOG_NAME).is_file()
+        if _EDIT_FILE.fullmatch(path.name) and path.with_name(CATALOG_NAME).is_file()
     ]
-    return edited[0] if len(edited) == 1 else None
+    if len(edited) != 1:
+        return None
+    (main,) = edited
+    if main.absolute().parent.name == "ontology":
+        return main, set(found) - {main}
+    modules = main.with_name("imports"), main.with_name("components")
+    return main, {path for path in found if path.parent in modules}
 
 
 def _answers_among(found: list[Path]) -> Iterator[Path]:

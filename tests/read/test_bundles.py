@@ -96,6 +96,18 @@ def test_an_ontologys_repository_stands_for_its_edit_file(save, triples, tmp_pat
     assert "unless zoo-edit.obo imports them" in notices[0]
 
 
+def test_the_modules_beside_an_edit_file_are_read_as_its_imports(save, tmp_path):
+    save("zoo-edit.obo", "ontology: zoo\nimport: http://e/a.nt\n")
+    save("catalog-v001.xml", '<catalog><uri name="http://e/a.nt" uri="imports/a.nt"/></catalog>')
+    save("imports/a.nt", DUMP)
+    save("facts.csv", "id,colour\nhttp://e/s1,red\n")
+
+    found = read_sources([tmp_path])
+
+    assert [span.stop - span.start for span in found.imported] == [len(LINES)]
+    assert "facts.csv" in [file.name for file in found.files]
+
+
 def test_the_answers_beside_a_control_are_not_read(triples, tmp_path):
     ontoloki.synth(out=tmp_path, scrambled=0.2)
 
