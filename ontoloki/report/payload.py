@@ -32,7 +32,7 @@ from ontoloki.report.words import plain_words
 from ontoloki.results.brief import SHOWN_BEFORE_TAIL
 from ontoloki.results.decisions import Review, key_of
 from ontoloki.results.details import short_name
-from ontoloki.results.records import LIKELY, ClassResult, Proposal, Suspect, Verdict
+from ontoloki.results.records import LIKELY, ClassResult, LevelScore, Proposal, Suspect, Verdict
 
 MOST_CLASSES = 100_000
 MOST_LIKELY = 5000
@@ -70,7 +70,7 @@ class Payload:
                 {"name": v, "has_pattern": v.has_pattern, "meaning": meaning_of(v, results)}
                 for v in Verdict
             ],
-            "levels": results.levels,
+            "levels": _telling(results.levels),
             "obo": OBO,
             "prefixes": dict(sorted(names.prefixes.items())),
             "likely": LIKELY,
@@ -203,3 +203,8 @@ def _largest(classes: Sequence[ClassResult]) -> Sequence[ClassResult]:
 
 def _given(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None and value != []}
+
+
+def _telling(levels: Sequence[LevelScore]) -> list[LevelScore]:
+    """Without the long tail in which only a few top classes are left."""
+    return [one for one in levels if 100 * one.classes_scored >= levels[0].classes_scored]

@@ -8,7 +8,7 @@ import ontoloki
 from ontoloki.charts import shell
 from ontoloki.gate.findings import findings_of
 from ontoloki.report import gather, payload
-from ontoloki.results.records import Caveat, Confusion, Support, Verdict
+from ontoloki.results.records import Caveat, Confusion, LevelScore, Support, Verdict
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -297,3 +297,12 @@ def test_markup_in_a_label_stays_text(visit, report_of, results, markup):
     page.get_by_role("link", name="Review").first.click()
     expect(page.locator("#case h2").first).to_contain_text(markup)
     assert page.locator("img").count() == 0
+
+
+def test_the_chart_of_levels_ends_where_few_classes_are_left(visit, report_of, results):
+    counts = (600, 40, 6, 2, 2)
+    levels = [LevelScore(level=n, classes_scored=c, score=0.5) for n, c in enumerate(counts)]
+
+    page = visit(report_of(replace(results, levels=tuple(levels))))
+
+    expect(page.get_by_label("Mean score by level: 0.5, 0.5, 0.5.")).to_be_visible()
