@@ -22,7 +22,7 @@ StrPath = str | os.PathLike[str]
 OUTPUTS = ("out", "plot")
 """The options that name places to write."""
 
-_PROJECT_FILE = "ontoloki.toml"
+CONFIG_NAME = "ontoloki.toml"
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -40,7 +40,7 @@ class _Ledger:
     def objection(self, target: Path) -> str | None:
         if not (identity := _identity(target)):
             return None
-        if identity in self.read or target.name == _PROJECT_FILE:
+        if identity in self.read or target.name == CONFIG_NAME:
             return "it is an input"
         if self.hashes and digest_of(target) in self.hashes:
             return "it is an input of the earlier run"
@@ -130,7 +130,8 @@ def _identity(path: StrPath) -> tuple[int, int] | None:
     return None
 
 
-def digest_of(path: Path) -> str | None:
+def digest_of(path: Path) -> str:
+    """The SHA-256 by which results know a file; empty if it cannot be read."""
     with suppress(OSError), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-    return None
+    return ""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ontoloki.base.outline import one_line, shortened
 from ontoloki.base.wording import counted
+from ontoloki.gate.findings import borrowed_in
 from ontoloki.report.page import learner_means
 from ontoloki.report.wording import Claim, chance_text, grounds, score_text, sentence
 from ontoloki.results.brief import brief_rule
@@ -67,7 +68,7 @@ def _classes(results: Results) -> Iterator[str]:
         yield from _listed("Classes", results.classes, results)
         return
     found = [result for result in results.scored if result.verdict.has_pattern]
-    borrowed = set(results.terms.borrowed if results.terms else ())
+    borrowed = borrowed_in(results)
     own = [result for result in found if result.iri not in borrowed]
     best = sorted(own, key=lambda result: -(result.interval or (0, 0))[0])[:SHOWN]
     best.sort(key=lambda result: -(result.score or 0))

@@ -10,12 +10,10 @@ from msgspec import Meta, Struct
 
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
-from ontoloki.base.guard import will_read
+from ontoloki.base.guard import CONFIG_NAME, will_read
 from ontoloki.base.settings import Settings
 from ontoloki.base.wording import suggestion
 from ontoloki.gate.rules import RULES, failing_level
-
-CONFIG_NAME = "ontoloki.toml"
 
 _Given = TypeVar("_Given")
 

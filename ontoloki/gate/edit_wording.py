@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ontoloki.base.names import Names
+from ontoloki.gate.findings import borrowed_in
 from ontoloki.releases.edits import Edit, Fate
 from ontoloki.results.document import Results
 from ontoloki.results.terms import in_full, with_labels
@@ -16,7 +17,7 @@ class EditWriter:
         self._old, self._new = old, new
         others = {iri: name for r in (old, new) if r.terms for iri, name in r.terms.labels.items()}
         labels, classes = old.labels | others | new.labels, old.by_iri.keys() | new.by_iri.keys()
-        self.borrowed = {iri for one in (old, new) if one.terms for iri in one.terms.borrowed}
+        self.borrowed = borrowed_in(old) | borrowed_in(new)
         self.names = Names(labels, old.prefixes | new.prefixes, classes=classes)
 
     def some(self, iris: Sequence[str]) -> str:

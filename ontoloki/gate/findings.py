@@ -61,6 +61,11 @@ def findings_tsv(findings: Iterable[Finding]) -> str:
     )
 
 
+def borrowed_in(results: Results) -> set[str]:
+    """The classes of other ontologies."""
+    return set(results.terms.borrowed if results.terms else ())
+
+
 def link_of(suspect: Suspect, results: Results) -> str:
     """The property by which the suspect is, or would be, in its class."""
     if (target := results.by_iri.get(suspect.class_)) and target.relation:
@@ -114,7 +119,7 @@ def _caveats(results: Results) -> Iterator[Finding]:
     # A leaked label decides a class and perhaps its complement. Where single properties decide
     # many classes, that is how the ontology is built.
     is_usual = kinds["decided_by_one_property"] > 2
-    borrowed = set(results.terms.borrowed if results.terms else ())
+    borrowed = borrowed_in(results)
     for result in _largest_first(result for result in results.classes if result.caveats):
         for caveat in result.caveats:
             if caveat.kind in RULES:

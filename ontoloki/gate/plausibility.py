@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from ontoloki.gate.findings import borrowed_in
 from ontoloki.releases.edits import Edit
 from ontoloki.results.document import Results
 from ontoloki.results.records import LIKELY, Suspect
@@ -36,7 +37,7 @@ class Ranking:
     """New assertions, set against all the others of the same results."""
 
     def __init__(self, results: Results, claims: Collection[Claim]) -> None:
-        borrowed = set(results.terms.borrowed) if results.terms else set()
+        borrowed = borrowed_in(results)
         own = {claim for claim in claims if claim[0] not in borrowed}
         doubts = {(s.instance, s.class_): s for s in results.suspects if s.kind == "doubtful"}
         self.fits = fits_of(results, own)

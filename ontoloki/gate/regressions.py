@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from ontoloki.base.wording import counted
-from ontoloki.gate.findings import Finding, finding
+from ontoloki.gate.findings import Finding, borrowed_in, finding
 from ontoloki.gate.rules import Level
 from ontoloki.releases.changes import Change, ClassChange, Diff
 from ontoloki.releases.edits import Edit
@@ -37,7 +37,7 @@ def regressions(diff: Diff, edits: Iterable[Edit]) -> Iterator[Finding]:
     yield from _losses(diff.old, diff.new)
     edited = Ancestry(diff.new.parents).of_all(e.iri for e in edits if e.is_class and e.is_logical)
     # An import is cut to what is used, so its classes come and go.
-    borrowed = set(diff.old.terms.borrowed if diff.old.terms else ())
+    borrowed = borrowed_in(diff.old)
     for change in diff.of_kind(*_KINDS):
         risen = change.kind is Change.OTHER_CONTEXT and change.score_change > 0
         if change.before and change.before.score is not None and not risen:

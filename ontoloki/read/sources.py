@@ -4,7 +4,6 @@ Inputs are read in the order of their names and hashes, never in the order given
 declare prefixes come before those that use them, and tables last, so that they can join.
 """
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,7 @@ from typing import Any
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
 from ontoloki.base.garbage import seldom_collecting
-from ontoloki.base.guard import will_read
+from ontoloki.base.guard import digest_of, will_read
 from ontoloki.base.notices import ColumnType, InputFile
 from ontoloki.base.vocabulary import OWL, TYPE, Literal
 from ontoloki.read.annotations.gene_ontology import read_annotations, read_products
@@ -253,6 +252,5 @@ def _heed(assignments: list[Assignment], inputs: list[_Input], must_fit: bool) -
 
 
 def _tally(path: Path, syntax: str) -> Tally:
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return Tally(name=path.name.encode(errors="replace").decode(), format=syntax, sha256=digest)
+    name = path.name.encode(errors="replace").decode()
+    return Tally(name=name, format=syntax, sha256=digest_of(path))

@@ -1,11 +1,9 @@
-import shutil
-
-import pytest
 import rdflib
 
 import ontoloki
 from ontoloki.embeddings import corpus
 from ontoloki.embeddings.corpus import build_corpus
+from tests.snippets import needs_java
 
 ZOO = """
     :Mammal rdfs:subClassOf :Animal .
@@ -49,7 +47,7 @@ def test_opa2vec_adds_the_text(kb_from_turtle):
     }
 
 
-@pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
+@needs_java
 def test_hermit_adds_what_lies_outside_el(kb_from_turtle):
     diet = """
         :Bat rdfs:subClassOf

@@ -12,7 +12,7 @@ from rdflib.namespace import OWL, RDF, SH
 
 import ontoloki
 from benchmarks.elk import templates_as_owl
-from tests.features.worlds import EX
+from tests.snippets import EX
 
 
 def two_classes(first, second, schema=""):

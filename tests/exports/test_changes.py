@@ -10,7 +10,7 @@ from ontoloki.evaluation.reasoned import with_reasoning
 from ontoloki.expressions.model import Named, Some
 from ontoloki.results.records import Proposal, Suspect
 from tests.exports.saved import results_of
-from tests.features.worlds import EX
+from tests.snippets import EX
 
 CELLS = """
     @prefix X: <http://purl.obolibrary.org/obo/X_> .

@@ -15,7 +15,7 @@ from ontoloki.expressions.manchester import ManchesterWriter
 from ontoloki.expressions.model import And, Named, Not, Or, Range, Some, Value
 from ontoloki.results.records import Verdict
 from tests.exports.saved import results_of, rule_result
-from tests.features.worlds import EX
+from tests.snippets import EX
 
 RED, BIG = Value(EX + "colour", EX + "red"), Value(EX + "size", EX + "big")
 TARGET, ROOT = EX + "Target", EX + "Root"

@@ -9,7 +9,7 @@ from ontoloki.evaluation.reasoned import with_reasoning
 from ontoloki.expressions.model import And, Named, Not, Some, Value
 from ontoloki.results.records import Proposal
 from tests.exports.saved import results_of, rule_result
-from tests.features.worlds import EX
+from tests.snippets import EX
 
 ROOT, RED = EX + "Root", Value(EX + "colour", EX + "red")
 ZOO = ":A rdfs:subClassOf :Root . :B rdfs:subClassOf :Root . :a a :A . :b a :B ."

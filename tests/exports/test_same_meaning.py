@@ -3,12 +3,10 @@
 import io
 import random
 import re
-import shutil
 
 import numpy as np
 import pyoxigraph
 import pyshacl
-import pytest
 import rdflib
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -20,7 +18,8 @@ from ontoloki.features.simplify import Simplifier
 from ontoloki.features.table import flatten
 from ontoloki.kb.taxonomy import row_of
 from tests.exports.saved import results_of, rule_result
-from tests.features.worlds import EX, SCHEMA, random_clauses, selected, world
+from tests.features.worlds import SCHEMA, random_clauses, selected, world
+from tests.snippets import EX, needs_java
 
 seeds = st.integers(0, 10**6)
 
@@ -110,9 +109,6 @@ def inferred_by_hermit(rules, facts, classes):
     universe.get_ontology(EX).load(fileobj=triples, format="ntriples")
     owlready2.sync_reasoner_hermit(universe, debug=0)
     return {iri: {each.iri for each in universe[iri].instances()} for iri in classes}
-
-
-needs_java = pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
 
 
 @needs_java

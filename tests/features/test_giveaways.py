@@ -9,7 +9,7 @@ from ontoloki.features.table import flatten
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Condition
 from ontoloki.synthetic.recipe import RULE_KINDS
-from tests.features.worlds import EX
+from tests.snippets import EX
 
 PEOPLE = """
 :Female rdfs:subClassOf :Person . :Male rdfs:subClassOf :Person . :Mother rdfs:subClassOf :Female .

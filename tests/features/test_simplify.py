@@ -13,7 +13,8 @@ from ontoloki.features.simplify import Simplifier
 from ontoloki.features.table import flatten
 from ontoloki.kb.extension import Extensions
 from ontoloki.numeric.matrix import Condition
-from tests.features.worlds import EX, SCHEMA, random_condition, selected, world
+from tests.features.worlds import SCHEMA, random_condition, selected, world
+from tests.snippets import EX
 
 A, B, C, D = (Named(EX + name) for name in "ABCD")
 

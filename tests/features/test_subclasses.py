@@ -1,5 +1,3 @@
-import shutil
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,12 +11,7 @@ from ontoloki.expressions.model import Named, Some
 from ontoloki.features.subclasses import subclass_features
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import Condition
-
-EX = "http://example.org/"
-
-
-def some(property, filler):
-    return f"[ a owl:Restriction ; owl:onProperty :{property} ; owl:someValuesFrom :{filler} ]"
+from tests.snippets import EX, needs_java, some
 
 
 def below(name, *parents):
@@ -140,7 +133,7 @@ PROPERTY_AXIOMS = """
 names = st.sampled_from(CLASSES)
 
 
-@pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
+@needs_java
 @settings(max_examples=4)
 @given(
     st.lists(st.tuples(names, names), min_size=3, max_size=4),

@@ -13,7 +13,8 @@ from ontoloki.features import table as table_module
 from ontoloki.features.table import flatten
 from ontoloki.kb.extension import Extensions
 from ontoloki.numeric.matrix import MAY_NEGATE, Condition
-from tests.features.worlds import EX, SCHEMA, random_condition, selected, world
+from tests.features.worlds import SCHEMA, random_condition, selected, world
+from tests.snippets import EX
 
 
 def view_of(kb, target="Target", rows=None, **options):

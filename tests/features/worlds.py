@@ -6,8 +6,6 @@ import numpy as np
 
 from ontoloki.numeric.matrix import Condition
 
-EX = "http://example.org/"
-
 SCHEMA = """
 :Target rdfs:subClassOf :Root . :Other rdfs:subClassOf :Root . :Leaf rdfs:subClassOf :Other .
 :Organ rdfs:subClassOf :Part . :Heart rdfs:subClassOf :Organ . :Bone rdfs:subClassOf :Part .

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 import ontoloki
 from ontoloki.releases.turnover import Turnover, turnovers
-
-EX = "http://example.org/"
+from tests.snippets import EX
 
 
 def rows_of(path):

@@ -1,10 +1,7 @@
-import shutil
-
 import pytest
 
 from ontoloki.base.errors import InputError, OntolokiError
-
-needs_java = pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
+from tests.snippets import needs_java
 
 FAMILY = """
     <http://example.org/o> a owl:Ontology ; owl:imports :elsewhere .

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import ontoloki
-from tests.features.worlds import EX
+from tests.snippets import EX
 
 ONTOLOGY = """
 :Animal rdfs:subClassOf :Being . :Bird rdfs:subClassOf :Animal . :Fish rdfs:subClassOf :Animal .

@@ -29,8 +29,8 @@ from ontoloki.base.vocabulary import (
 )
 from ontoloki.read.obo import tags as obo
 from ontoloki.read.sources import read_sources
+from tests.snippets import EX
 
-EX = "http://example.org/"
 FORMAT_NAMES = {
     **{"rdfxml": "RDF/XML", "ttl": "Turtle", "nt": "N-Triples", "nq": "N-Quads", "trig": "TriG"},
     **{"jsonld": "JSON-LD", "ofn": "OWL functional", "owx": "OWL/XML", "omn": "Manchester"},

@@ -1,6 +1,5 @@
 import ontoloki
-
-EX = "http://example.org/"
+from tests.snippets import EX
 
 
 def herd(kind, food, size=30, parent="Animal", names=None):

@@ -15,6 +15,7 @@ from ontoloki.numeric.matrix import matrix_of
 from ontoloki.numeric.problem import Problem
 from ontoloki.scoring.folds import split_of
 from ontoloki.scoring.observations import observations_of
+from tests.snippets import some
 
 TWO_CLASSES = ":A rdfs:subClassOf :P . :B rdfs:subClassOf :P .\n"
 
@@ -26,10 +27,6 @@ def assert_is_noise(results, within=0.05):
 
 def notices(results):
     return " ".join(map(str, results.notices))
-
-
-def some(property, filler):
-    return f"[ a owl:Restriction ; owl:onProperty :{property} ; owl:someValuesFrom :{filler} ]"
 
 
 def tree(size, branching, stated):

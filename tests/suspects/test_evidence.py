@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 import ontoloki
 from ontoloki.base.errors import InputError
 from ontoloki.suspects.evidence import read_evidence
+from tests.snippets import EX
 
-EX = "http://example.org/"
 HERDS = ":A rdfs:subClassOf :T . :B rdfs:subClassOf :T ." + "".join(
     f":a{n} a :A ; :eats :moth . :b{n} a :B ; :eats :seed ." for n in range(30)
 )

@@ -11,8 +11,8 @@ from ontoloki.prediction import model
 from ontoloki.suspects.members.prevalence import prevalence_shift
 from ontoloki.suspects.members.scene import Scene
 from ontoloki.synthetic.scramble import scramble, with_memberships
+from tests.snippets import EX
 
-EX = "http://example.org/"
 DIETS = {"Bat": "moth", "Cow": "grass", "Owl": "vole", "Wren": "seed"}
 ZOO = """
     :Mammal rdfs:subClassOf :Animal . :Bat rdfs:subClassOf :Mammal . :Cow rdfs:subClassOf :Mammal .
