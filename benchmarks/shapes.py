@@ -58,7 +58,7 @@ SHAPES: dict[str, tuple[Callable[[int], Iterator[str]], int]] = {
     "parts": (parts, 2000),
     "flat": (flat, 2000),
     "tangled": (tangled, 500),
-    "braided": (braided, 500),
+    "braided": (braided, 200),
 }
 
 
