@@ -113,7 +113,7 @@ def _are_patterns(kb: KnowledgeBase, kinds: NDArray, kind_count: int) -> bool:
     """Whether most memberships are of classes whose instances are all but uniform."""
     instances, classes = pairs_of(kb.asserted)
     found = distinct(classes.astype(np.int64) * kind_count + kinds[instances]) // kind_count
-    return bool(np.mean(np.bincount(found)[classes] < LEAST_KINDS) > 0.5)
+    return bool(2 * np.count_nonzero(np.bincount(found)[classes] < LEAST_KINDS) > len(classes))
 
 
 def _table_of(flags: Flags, measures: Sequence[Quantity]) -> _Table:

@@ -20,7 +20,7 @@ def scores(change: ClassChange) -> str:
     """As in ``0.91 → 0.62, 25 → 18 members``."""
     sides = [result for result in (change.before, change.after) if result]
     sizes = " → ".join(dict.fromkeys(f"{result.members:,}" for result in sides))
-    noun = "member" if sizes == "1" else "members"
+    noun = "member" if sides[-1].members == 1 else "members"
     if len(sides) == 1:
         return f"{sizes} {noun}" + ("" if sides[0].score is None else f", score {_score(sides[0])}")
     return f"{' → '.join(map(_score, sides))}, {sizes} {noun}"

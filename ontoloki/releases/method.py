@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from ontoloki.expressions.model import EVERYTHING, Expression, Named, Not, Range, Some, Value, walk
 from ontoloki.releases.turnover import Turnover
-from ontoloki.results.document import Results
+from ontoloki.results.document import Results, reachable
 from ontoloki.results.records import ClassResult, Verdict
 
 
@@ -80,9 +80,4 @@ def _lacks_link(iri: str, results: Results) -> bool:
 
 
 def _tops(iri: str, results: Results) -> set[str]:
-    found, waiting = {iri}, [iri]
-    while waiting:
-        fresh = set(results.parents.get(waiting.pop(), ())) - found
-        found |= fresh
-        waiting.extend(fresh)
-    return found - results.parents.keys()
+    return {top for top in reachable([iri], results.parents) if top not in results.parents}

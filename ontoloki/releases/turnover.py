@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
-from ontoloki.results.document import Results
+from ontoloki.results.document import Results, reachable
+
+_REMEMBERED = 2**14
 
 
 class Turnover(Struct):
@@ -31,20 +34,27 @@ class Turnover(Struct):
 
 def turnovers(old: Results, new: Results) -> dict[str, Turnover]:
     """The turnover of each class that has any. Only instances that an edit touched are followed."""
-    above_old, above_new = Ancestry(old.parents), Ancestry(new.parents)
+    classes = old.parents.keys() | new.parents.keys()
+    rehung = (iri for iri in classes if old.parents.get(iri) != new.parents.get(iri))
+    moved = reachable(rehung, old.children)
     touched: set[str] = set()
     for iri in old.asserted.keys() | new.asserted.keys():
         before, after = stated_members(old, iri), stated_members(new, iri)
-        touched |= before ^ after if above_old[iri] == above_new[iri] else before | after
+        touched |= before | after if iri in moved else before ^ after
+
+    @lru_cache(_REMEMBERED)
+    def difference(stated: tuple[str, ...], restated: tuple[str, ...]) -> tuple[list[str], ...]:
+        was, now = reachable(stated, old.parents), reachable(restated, new.parents)
+        return list(now - was), list(was - now)
 
     stated_old, stated_new = stated_classes(touched, old), stated_classes(touched, new)
     found: dict[str, Turnover] = defaultdict(Turnover)
     for instance in sorted(touched):
-        was = above_old.of_all(stated_old.get(instance, ()))
-        now = above_new.of_all(stated_new.get(instance, ()))
-        for iri in now - was:
+        was, now = tuple(stated_old.get(instance, ())), tuple(stated_new.get(instance, ()))
+        entered, left = difference(was, now)
+        for iri in entered:
             (found[iri].gained if was else found[iri].arrived).append(instance)
-        for iri in was - now:
+        for iri in left:
             (found[iri].lost if now else found[iri].departed).append(instance)
     return dict(found)
 
@@ -56,19 +66,11 @@ class Ancestry(dict[str, set[str]]):
         self._parents = parents
 
     def __missing__(self, iri: str) -> set[str]:
-        found, waiting = {iri}, [iri]
-        while waiting:
-            for parent in self._parents.get(waiting.pop(), ()):
-                if parent in self:
-                    found |= self[parent]
-                elif parent not in found:
-                    found.add(parent)
-                    waiting.append(parent)
-        self[iri] = found
+        found = self[iri] = reachable([iri], self._parents)
         return found
 
     def of_all(self, classes: Iterable[str]) -> set[str]:
-        return set().union(*(self[iri] for iri in classes))
+        return reachable(classes, self._parents)
 
 
 def stated_members(results: Results, iri: str) -> set[str]:

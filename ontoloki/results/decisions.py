@@ -126,11 +126,16 @@ class Review:
         suspects = tuple(s for s in results.suspects if not self.says(REJECT, s))
         proposals = tuple(p for p in results.proposals if not self.says(REJECT, p))
         rejected = len(results.suspects + results.proposals) - len(suspects + proposals)
-        counts = {
-            "suspects and proposals left out, as rejected in review": rejected,
-            "decisions about nothing that this run suspects or proposes": len(self.unmatched()),
-        }
-        notices = (Notice(kind="info", count=n, message=text) for text, n in counts.items() if n)
+        lines = tuple(f"line {row.line}" for row in self.unmatched())
+        counts = (
+            ("suspects and proposals left out, as rejected in review", rejected, ()),
+            ("decisions about nothing that this run suspects or proposes", len(lines), lines[:5]),
+        )
+        notices = (
+            Notice(kind="info", count=count, message=message, examples=examples)
+            for message, count, examples in counts
+            if count
+        )
         return replace(self._keeping(suspects, proposals), notices=(*results.notices, *notices))
 
     def only_accepted(self) -> Results:

@@ -19,7 +19,7 @@ from ontoloki.base.errors import InputError
 from ontoloki.base.guard import will_read
 from ontoloki.base.names import Names
 from ontoloki.base.packing import gzipped
-from ontoloki.results.document import DETAILS_NAME, Results
+from ontoloki.results.document import DETAILS_NAME, Results, version_of
 
 DETAILS_VERSION = 1
 
@@ -91,10 +91,12 @@ def details_of(results: Results) -> Details | None:
         return None
     if isinstance(source, Path):
         will_read(source)
+    path = source if isinstance(source, Path) else DETAILS_NAME
     try:
-        packed = source.read_bytes() if isinstance(source, Path) else source
-        details = msgspec.json.decode(gzip.decompress(packed), type=Details)
+        data = gzip.decompress(source.read_bytes() if isinstance(source, Path) else source)
+        if version_of(data) > DETAILS_VERSION:
+            raise InputError("is of a later format; upgrade ontoloki to read it", path)
+        details = msgspec.json.decode(data, type=Details)
     except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
-        path = source if isinstance(source, Path) else DETAILS_NAME
         raise InputError(f"is damaged ({error}); delete it or evaluate again", path) from None
     return details if details.run == run_of(results) else None

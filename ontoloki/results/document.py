@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ import msgspec
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
 from ontoloki.base.guard import were_read, will_read
-from ontoloki.base.names import Names
+from ontoloki.base.names import Names, Resolver
 from ontoloki.base.notices import InputFile, Notice
 from ontoloki.base.settings import Settings
 from ontoloki.results.records import (
@@ -89,6 +90,12 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         """The class with this IRI, CURIE, label or local name."""
         return self.by_iri[self.names.resolve(name, self.by_iri, "class", self.obsolete)]
 
+    def __contains__(self, name: str) -> bool:
+        return bool(Resolver(self.names, self.by_iri, "class").find(name))
+
+    def __iter__(self) -> Iterator[ClassResult]:
+        return iter(self.classes)
+
     @cached_property
     def names(self) -> Names:
         return Names(self.labels, self.prefixes, classes=self.by_iri)
@@ -128,12 +135,7 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     def branch(self, iri: str) -> set[str]:
         """A class and all below it."""
-        found, waiting = {iri}, [iri]
-        while waiting:
-            fresh = set(self.children.get(waiting.pop(), ())) - found
-            found |= fresh
-            waiting.extend(fresh)
-        return found
+        return reachable([iri], self.children)
 
     def members_of(self, iri: str) -> set[str]:
         return {
@@ -164,8 +166,24 @@ class Results(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return msgspec.json.encode(self) + b"\n"
 
 
+def reachable(starts: Iterable[str], links: Mapping[str, Sequence[str]]) -> set[str]:
+    """These classes, and all that the links lead to from them."""
+    found = set(starts)
+    waiting = list(found)
+    while waiting:
+        for iri in links.get(waiting.pop(), ()):
+            if iri not in found:
+                found.add(iri)
+                waiting.append(iri)
+    return found
+
+
 class _Header(msgspec.Struct):
     format_version: int
+
+
+def version_of(data: bytes) -> int:
+    return msgspec.json.decode(data, type=_Header).format_version
 
 
 def load_results(source: Results | StrPath) -> Results:
@@ -178,10 +196,14 @@ def load_results(source: Results | StrPath) -> Results:
 def _read_results(path: Path) -> Results:
     if path.is_dir():
         path /= "results.json"
+    elif path.name == "report.html":
+        path = path.with_name("results.json")
+    elif path.suffix == ".jsonl":
+        raise InputError("a baseline file serves only `check`; give the results of evaluate", path)
     will_read(path)
     try:
         data = path.read_bytes()
-        version = msgspec.json.decode(data, type=_Header).format_version
+        version = version_of(data)
         if version > FORMAT_VERSION:
             raise InputError(f"has format version {version}; upgrade ontoloki to read it", path)
         results = msgspec.json.decode(data, type=Results)

@@ -183,6 +183,11 @@ class Suspect(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
     instead_of: str | None = None
     """For a missing class that is only more specific: the stated class above it."""
 
+    def untold_better_class(self, reasons_shown: int | None = None) -> str | None:
+        """The better class, unless one of the first so many reasons says that it fits."""
+        is_told = any(reason.startswith("fits ") for reason in self.why[:reasons_shown])
+        return None if is_told else self.better_class
+
 
 class Proposal(_Record, frozen=True, kw_only=True, rename={"class_": "class"}):
     """An axiom that a class lacks."""

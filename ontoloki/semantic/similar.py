@@ -26,19 +26,24 @@ def most_similar(kb: KnowledgeBase, classes: Items, count: int = 5) -> dict[int,
     ancestor, candidate = pairs_of(above.T.tocsr())
     general = (_places(ancestor) <= count) & (content[ancestor] > 0)
     offers = relation(ancestor[general], ranked[candidate[general]], (hierarchy.size,) * 2)
+    lowest, highest = np.full(hierarchy.size, np.inf), np.zeros(hierarchy.size)
+    np.minimum.at(lowest, ancestor[general], content[ranked[candidate[general]]])
+    np.maximum.at(highest, ancestor[general], content[ranked[candidate[general]]])
+    del ancestor, candidate, general
+
+    # An ancestor with a full offer sets a score that the best must reach, and most fall short of.
+    sizes, least = np.diff(offers.indptr), np.zeros(hierarchy.size)
     seeker, ancestor = pairs_of(above)
-    seeker = ranked[seeker]
+    seeker, ancestor = ranked[seeker[sizes[ancestor] > 0]], ancestor[sizes[ancestor] > 0]
+    worst = 2 * content[ancestor] / (content[seeker] + highest[ancestor])
+    np.maximum.at(least, seeker, worst * (sizes > count)[ancestor])
+    is_hopeful = 2 * content[ancestor] / (content[seeker] + lowest[ancestor]) >= least[seeker]
+    seeker, ancestor = seeker[is_hopeful], ancestor[is_hopeful]
+
     offer, b = gather(offers, ancestor)
     a = seeker[offer]
     scores = 2 * content[ancestor[offer]] / (content[a] + content[b])
-
-    # An ancestor with a full offer sets a score that the best must reach, and most fall short of.
-    worst, least = np.full(len(ancestor), np.inf), np.zeros(hierarchy.size)
-    np.minimum.at(worst, offer, scores)
-    full = np.diff(offers.indptr)[ancestor] > count
-    np.maximum.at(least, seeker[full], worst[full])
     hopeful = np.flatnonzero((scores >= least[a]) & (a != b))
-
     best_first = hopeful[np.lexsort((b[hopeful], -scores[hopeful], a[hopeful]))]
     a, b, scores = a[best_first], b[best_first], scores[best_first]
     firsts = np.sort(np.unique(a.astype(np.int64) * hierarchy.size + b, return_index=True)[1])

@@ -1,12 +1,16 @@
+import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 import ontoloki
+from ontoloki.results.details import DETAILS_VERSION, details_of
 from ontoloki.results.document import FORMAT_VERSION
 
 STORED = sorted(Path(__file__).parents[2].glob("fixtures/results-format-*.json"))
+DETAILED = sorted(STORED[0].parent.glob("details-format-*"))
 
 
 def holds_all_of(new, old):
@@ -46,3 +50,33 @@ def test_a_file_that_cannot_be_read_is_refused(run, tmp_path, content, cause):
     refused = run("check", tmp_path)
     assert refused.exit_code == 2
     assert cause in refused.output
+
+
+def test_every_version_of_the_details_still_explains():
+    assert [folder.name[-1] for folder in DETAILED] == list(map(str, range(1, DETAILS_VERSION + 1)))
+    for folder in DETAILED:
+        stored = json.loads(gzip.decompress((folder / "details.json.gz").read_bytes()))
+        details = details_of(ontoloki.load_results(folder))
+
+        assert holds_all_of(json.loads(gzip.decompress(details.packed)), stored)
+        assert ("has call", "click") in ontoloki.explain(folder, "bat0").facts
+
+
+def test_details_of_a_later_format_are_refused(run, tmp_path):
+    shutil.copy(DETAILED[0] / "results.json", tmp_path)
+    (tmp_path / "details.json.gz").write_bytes(gzip.compress(b'{"format_version": 99}'))
+
+    refused = run("explain", tmp_path, "bat0")
+
+    assert refused.exit_code == 2
+    assert "upgrade ontoloki" in refused.output
+
+
+def test_a_report_stands_for_its_results_and_a_baseline_does_not(run):
+    results = ontoloki.load_results(DETAILED[0] / "report.html")
+    refused = run("diff", STORED[0].with_name("baseline-format-1.jsonl"), STORED[0])
+
+    assert ("bat" in results, "cow" in results) == (True, False)
+    assert tuple(results) == results.classes
+    assert refused.exit_code == 2
+    assert "serves only `check`" in refused.output
