@@ -79,8 +79,8 @@ class Changes:
         if suspect.reasons and not suspect.why:
             verb = "fails" if suspect.kind == "doubtful" else "meets"
             lines.append(f"- {verb}: {', '.join(suspect.reasons)}")
-        if suspect.better_class:
-            lines.append(f"- fits {describe(suspect.better_class)} better")
+        if better := suspect.untold_better_class():
+            lines.append(f"- fits {describe(better)} better")
         return lines
 
     def _edge(self, instance: str, iri: str | None) -> Edge | None:

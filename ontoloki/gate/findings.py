@@ -20,6 +20,7 @@ WHOLE_ONTOLOGY = "ontology"
 # With fewer members, finding no pattern says more about the sample than about the class.
 _TELLING_SIZE = 15
 _UNLIKELY_LISTED = 1000
+_REASONS = 2
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -97,12 +98,12 @@ def _suspects(results: Results) -> Iterator[Finding]:
         rule = f"{suspect.kind}_member"
         claim = "may not belong in" if doubtful else "may belong in"
         parts = [f"{claim} {describe(suspect.class_)}, {confidence_text(suspect.confidence)}"]
-        parts += suspect.why[:2]
+        parts += suspect.why[:_REASONS]
         if suspect.reasons and not suspect.why:
             whose = f" the rule of {describe(suspect.rule_of)}" if suspect.rule_of else ""
             parts.append(f"{'fails' if doubtful else 'meets'}{whose}: {', '.join(suspect.reasons)}")
-        if suspect.better_class:
-            parts.append(f"fits {describe(suspect.better_class)} better")
+        if better := suspect.untold_better_class(_REASONS):
+            parts.append(f"fits {describe(better)} better")
         yield Finding(
             level=RULES[rule].level if suspect.confidence >= LIKELY else Level.INFO,
             rule=rule,

@@ -85,8 +85,8 @@ class TermReview:
             f"fits poorly {place} {describe(doubt.class_)}, among the worst {share} of {noun} here",
             *doubt.why[:_REASONS],
         ]
-        if doubt.better_class:
-            parts.append(f"fits better {place} {describe(doubt.better_class)}")
+        if better := doubt.untold_better_class(_REASONS):
+            parts.append(f"fits better {place} {describe(better)}")
         found = finding(rule, doubt.instance, "; ".join(parts), new.names, link_of(doubt, new))
         return replace(found, class_=doubt.class_, instance=doubt.instance)
 

@@ -74,8 +74,8 @@ def grounds(claim: Claim, names: Names) -> Iterator[str]:
             f"the rule of {names.describe(claim.rule_of)}" if claim.rule_of else "the class's rule"
         )
         yield f"{verb} {whose}: {'; '.join(claim.reasons)}"
-    if claim.better_class:
-        yield f"fits {names.describe(claim.better_class)} better"
+    if better := claim.untold_better_class():
+        yield f"fits {names.describe(better)} better"
 
 
 def chance_text(confidence: float) -> str:

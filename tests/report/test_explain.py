@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 import ontoloki
 from ontoloki.base.wording import confidence_text
+from ontoloki.gate.findings import findings_of
 from ontoloki.report.wording import chance_text, score_text
 
 
@@ -116,3 +117,15 @@ def test_an_instance_with_no_suspect_says_how_far_that_goes(annotated):
 
     assert "Suspects\n  None.\n" in str(ontoloki.explain(whole, "GENE3"))
     assert "None among the classes that this run" in str(ontoloki.explain(limited, "GENE3"))
+
+
+def test_the_better_class_is_named_once(results):
+    doubt = results.suspects[0]
+    reason = f"fits {results.names.describe(doubt.better_class)}: has its domain"
+    told = replace(results, suspects=(replace(doubt, why=(reason,)),))
+
+    for found in (results, told):
+        (finding,) = (one for one in findings_of(found) if one.instance == doubt.instance)
+        update = ontoloki.export(found, "sparql-update").text
+        for text in (str(ontoloki.explain(found, "PTEN")), finding.value, update):
+            assert text.count("fits alkaline phosphatase activity") == 1

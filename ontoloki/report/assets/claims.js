@@ -17,7 +17,8 @@ function grounds(claim) {
   const conditions = claim.why.length > 0 ? claim.ruleOf && ["does not fit ", named(claim.ruleOf), ", which this class implies"] : claim.reasons.length > 0 && [
     claim.kind === "doubtful" ? "fails" : "meets", " the rule of ", named(claim.ruleOf ?? claim.item), ": ", el("code", {}, claim.reasons.join("; ")),
   ];
-  const others = [conditions, claim.better && ["fits ", named(claim.better), " better"], claim.support && `has ${supportSentence(claim.support)}`];
+  const isUntold = claim.better && !claim.why.some((reason) => reason.startsWith("fits "));
+  const others = [conditions, isUntold && ["fits ", named(claim.better), " better"], claim.support && `has ${supportSentence(claim.support)}`];
   const related = [...classesAbove(claim.subject), ...entriesOf("facts", claim.subject).map(([, value]) => value)];
   const tested = [claim.item, claim.ruleOf].flatMap((item) => item?.detail?.clauses.slice(0, 5) ?? []).flatMap((clause) => clause.slice(3).flatMap((at) => conditionWords(at, (term) => term)));
   const near = [...closure([claim.item], (item) => item.parents ?? []), ...related, ...tested].filter((term) => term.curie);
