@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from ontoloki.features import descent
-from ontoloki.features.descent import Flags, Holders, Lines
-from ontoloki.kb.relations import Numbers, gather
+from ontoloki.features.descent import Holders, Lines
+from ontoloki.kb.relations import Flags, Numbers, gather
 from ontoloki.kb.taxonomy import Taxonomy, row_of
 from ontoloki.numeric.matrix import Matrix
 from ontoloki.numeric.uncompiled import unless_small

@@ -8,10 +8,9 @@ of each class, or -1. Links run from `lower` to `upper`, and are listed from the
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.kb.relations import Numbers
+from ontoloki.kb.relations import Flags, Numbers
 from ontoloki.numeric.compiled import borrowing, compiled
 
-Flags = NDArray[np.bool_]
 Lines = tuple[Numbers, Numbers]
 """The starts and the indices of a sparse matrix, in order within each line."""
 Holders = tuple[Numbers, Numbers, Numbers, NDArray[np.uint8]]

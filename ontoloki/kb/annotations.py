@@ -8,10 +8,10 @@ import numpy as np
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.settings import LoadSettings
 from ontoloki.base.vocabulary import OBO, PART_OF
-from ontoloki.kb.graph import Flags, Graph
+from ontoloki.kb.graph import Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.notices import Notices
-from ontoloki.kb.relations import Numbers, distinct, relation
+from ontoloki.kb.relations import Flags, Numbers, distinct, relation
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.read.annotations.relations import NAMESPACES, RELATIONS
 from ontoloki.read.statements import Annotations

@@ -29,11 +29,6 @@ Selection = NDArray[np.bool_]
 _SMALL = 1000
 
 
-def extension(kb: KnowledgeBase, expression: Expression) -> NDArray[np.int32]:
-    """The numbers of the instances that satisfy an expression."""
-    return np.flatnonzero(Extensions(kb).of(expression)[: kb.instance_count]).astype(np.int32)
-
-
 def node_number(kb: KnowledgeBase, iri: str) -> int | None:
     iri = kb.aliases.get(iri, iri)
     for start, end in ((0, kb.instance_count), (kb.instance_count, len(kb.nodes))):

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.base.vocabulary import TYPE, Term
-from ontoloki.kb.relations import Numbers
+from ontoloki.kb.relations import Flags, Numbers
 from ontoloki.read.statements import Statements
 
 IRI, BLANK, LITERAL = range(3)
-Flags = NDArray[np.bool_]
 Triple = tuple[Term, str, Term]
 
 _NONE = np.empty(0, dtype=np.int32)

@@ -20,10 +20,10 @@ from ontoloki.base.errors import InputError, OntolokiError
 from ontoloki.base.names import Names
 from ontoloki.base.vocabulary import NOTHING, OWL, RDF, RDFS, SUBCLASS_OF, TYPE, XSD, Literal
 from ontoloki.kb.builtins import is_built_in
-from ontoloki.kb.graph import BLANK, LITERAL, Flags, Graph, Triple
+from ontoloki.kb.graph import BLANK, LITERAL, Graph, Triple
 from ontoloki.kb.literals import meaning_of
 from ontoloki.kb.properties import Properties
-from ontoloki.kb.relations import distinct
+from ontoloki.kb.relations import Flags, distinct
 from ontoloki.reasoning.justification import needed
 
 MAX_TRIPLES = 5_000_000

@@ -21,11 +21,12 @@ from ontoloki.base.vocabulary import (
 from ontoloki.expressions.model import Named, Some
 from ontoloki.kb.axioms import ClassAxioms
 from ontoloki.kb.builtins import is_built_in
-from ontoloki.kb.graph import IRI, Flags, Graph
+from ontoloki.kb.graph import IRI, Graph
 from ontoloki.kb.inference import classify
 from ontoloki.kb.logic import Logic
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.relations import (
+    Flags,
     Numbers,
     Pairs,
     components,

@@ -9,14 +9,22 @@ from ontoloki.base.names import LABELS, NAMES
 from ontoloki.base.vocabulary import OWL, RDF, SKOS, SUBCLASS_OF, TYPE
 from ontoloki.kb.annotations import Kept
 from ontoloki.kb.builtins import SUBJECTS, is_built_in
-from ontoloki.kb.graph import LITERAL, Flags, Graph
+from ontoloki.kb.graph import LITERAL, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.misuse import report_misuse
 from ontoloki.kb.nodes import Nodes, number_nodes
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.ownership import own_individuals
 from ontoloki.kb.properties import Properties
-from ontoloki.kb.relations import Numbers, Pairs, pairs_of, relation, tidy, transitive_closure
+from ontoloki.kb.relations import (
+    Flags,
+    Numbers,
+    Pairs,
+    pairs_of,
+    relation,
+    tidy,
+    transitive_closure,
+)
 from ontoloki.read.statements import DENIED, Annotations
 
 _ENOUGH_DATA = 10

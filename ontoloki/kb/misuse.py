@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontoloki.base.vocabulary import OWL, RDFS, SUBCLASS_OF, TYPE
-from ontoloki.kb.graph import IRI, Flags, Graph
+from ontoloki.kb.graph import IRI, Graph
 from ontoloki.kb.hierarchy import Hierarchy
 from ontoloki.kb.notices import Notices
 from ontoloki.kb.ownership import namespace_of
-from ontoloki.kb.relations import Numbers, distinct
+from ontoloki.kb.relations import Flags, Numbers, distinct
 
 
 def report_misuse(

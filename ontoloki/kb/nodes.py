@@ -15,9 +15,9 @@ from scipy.sparse import csr_array
 from ontoloki.base.names import LABELS, NAMES
 from ontoloki.base.vocabulary import OWL, TYPE, Literal
 from ontoloki.kb.assertions import WITNESS
-from ontoloki.kb.graph import BLANK, IRI, LITERAL, Flags, Graph
+from ontoloki.kb.graph import BLANK, IRI, LITERAL, Graph
 from ontoloki.kb.literals import meaning_of
-from ontoloki.kb.relations import Numbers, Pairs, components, distinct, relation
+from ontoloki.kb.relations import Flags, Numbers, Pairs, components, distinct, relation
 
 _MAX_ROUNDS = 32
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ontoloki.base.names import local_name
 from ontoloki.base.vocabulary import OBO, OWL, RDFS, SUBCLASS_OF, TYPE
-from ontoloki.kb.graph import IRI, Flags, Graph
-from ontoloki.kb.relations import distinct
+from ontoloki.kb.graph import IRI, Graph
+from ontoloki.kb.relations import Flags, distinct
 
 _ID_SPACE = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_")
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csc_array, csr_array, eye_array, vstack
 from scipy.sparse.csgraph import connected_components
 
+Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int32]
 Pairs = tuple[Numbers, Numbers]
 

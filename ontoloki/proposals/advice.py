@@ -11,9 +11,9 @@ from ontoloki.base.notices import Notice
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.model import conjuncts
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import Flags
 from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.scope import own_classes
-from ontoloki.proposals.arrays import Flags
 from ontoloki.proposals.candidates import Vetted, candidates, vetted
 from ontoloki.proposals.disagreements import name_disagreements
 from ontoloki.proposals.drafts import draft_definitions

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.kb.relations import spans
+from ontoloki.kb.relations import Flags, spans
+from ontoloki.prediction.logistic import Floats
 
 Ints = NDArray[np.integer]
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.floating]
 _Table = TypeVar("_Table")
 
 

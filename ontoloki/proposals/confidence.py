@@ -7,8 +7,9 @@ factors for that are estimates from a reading of GO and the Cell Ontology of 201
 
 import numpy as np
 
-from ontoloki.prediction.logistic import chance
-from ontoloki.proposals.arrays import Flags, Floats, at, find, joined, numbered
+from ontoloki.kb.relations import Flags
+from ontoloki.prediction.logistic import Floats, chance
+from ontoloki.proposals.arrays import at, find, joined, numbered
 from ontoloki.proposals.drafts import Drafts
 from ontoloki.proposals.leads import Leads
 from ontoloki.proposals.mentions import TEXT

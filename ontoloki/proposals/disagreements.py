@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontoloki.expressions.model import Expression, mentioned_iris
+from ontoloki.kb.relations import Flags
 from ontoloki.prediction.logistic import chance
-from ontoloki.proposals.arrays import Flags, Ints, at, best_of, joined
+from ontoloki.proposals.arrays import Ints, at, best_of, joined
 from ontoloki.proposals.leads import Leads
 from ontoloki.proposals.mentions import LABEL, LOOSE
 from ontoloki.proposals.reasons import Reasons

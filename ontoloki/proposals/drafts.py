@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.kb.relations import distinct
-from ontoloki.prediction.logistic import chance
+from ontoloki.kb.relations import Flags, distinct
+from ontoloki.prediction.logistic import Floats, chance
 from ontoloki.proposals.arrays import (
-    Flags,
-    Floats,
     Ints,
     Tally,
     at,

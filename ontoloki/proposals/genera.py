@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontoloki.kb.relations import distinct, gather, pairs_of
-from ontoloki.proposals.arrays import Floats, Ints, at, best_of, find, numbered, rows_of, tally
+from ontoloki.prediction.logistic import Floats
+from ontoloki.proposals.arrays import Ints, at, best_of, find, numbered, rows_of, tally
 from ontoloki.proposals.judge import Judge, Signs
 from ontoloki.proposals.stock import Stock
 from ontoloki.proposals.wording import Wording

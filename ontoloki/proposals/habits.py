@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoloki.kb.relations import gather, holds_at, pairs_of, relation, tidy
-from ontoloki.proposals.arrays import Flags, Ints, Tally, best_of, find, joined, numbered
+from ontoloki.kb.relations import Flags, gather, holds_at, pairs_of, relation, tidy
+from ontoloki.proposals.arrays import Ints, Tally, best_of, find, joined, numbered
 from ontoloki.proposals.stock import Stock
 from ontoloki.proposals.wording import Wording
 from ontoloki.text.phrases import mixed

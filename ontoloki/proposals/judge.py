@@ -8,8 +8,9 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.prediction.logistic import fit_logistic
-from ontoloki.proposals.arrays import Flags, Floats, Ints
+from ontoloki.kb.relations import Flags
+from ontoloki.prediction.logistic import Floats, fit_logistic
+from ontoloki.proposals.arrays import Ints
 
 Signs = dict[str, NDArray]
 Weights = Mapping[str, Mapping[str, float]]

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontoloki.kb.relations import distinct, gather, pairs_of
-from ontoloki.proposals.arrays import Flags, Floats, Ints, Tally, at, find, joined, rows_of
+from ontoloki.kb.relations import Flags, distinct, gather, pairs_of
+from ontoloki.prediction.logistic import Floats
+from ontoloki.proposals.arrays import Ints, Tally, at, find, joined, rows_of
 from ontoloki.proposals.habits import (
     LEAST_SHARE,
     Habit,

@@ -5,15 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontoloki.proposals.arrays import (
-    Flags,
-    Ints,
-    are_first,
-    best_of,
-    joined,
-    ranks,
-    rows_of,
-)
+from ontoloki.kb.relations import Flags
+from ontoloki.proposals.arrays import Ints, are_first, best_of, joined, ranks, rows_of
 from ontoloki.proposals.stock import Stock
 from ontoloki.text.phrases import Hashes, mixed
 from ontoloki.text.stems import Stemmed

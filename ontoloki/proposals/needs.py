@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ontoloki.kb.relations import gather
-from ontoloki.proposals.arrays import Flags, Ints, joined, ranks
+from ontoloki.kb.relations import Flags, gather
+from ontoloki.proposals.arrays import Ints, joined, ranks
 from ontoloki.proposals.stock import Stock
 
 _MOST_NEEDS = 62

@@ -28,9 +28,9 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.kb.cells import Cells
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import distinct, holds_at, pairs_of, relation
+from ontoloki.kb.relations import Flags, distinct, holds_at, pairs_of, relation
 from ontoloki.kb.restrictions import Restrictions
-from ontoloki.proposals.arrays import Flags, Ints, are_first, find
+from ontoloki.proposals.arrays import Ints, are_first, find
 
 HOLE = Named("_")
 

@@ -11,14 +11,9 @@ from scipy.sparse import csr_array
 from ontoloki.base.names import Names
 from ontoloki.expressions.model import Expression, mentioned_iris
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.proposals.arrays import (
-    Flags,
-    Floats,
-    Ints,
-    find,
-    joined,
-    numbered,
-)
+from ontoloki.kb.relations import Flags
+from ontoloki.prediction.logistic import Floats
+from ontoloki.proposals.arrays import Ints, find, joined, numbered
 from ontoloki.proposals.mentions import (
     EXACT,
     LABEL,

@@ -149,10 +149,12 @@ class Collector:
         columns: dict[str, Any] = dict(zip(names, map(np.concatenate, blocks), strict=True))
         columns |= {name: columns[name].astype(bool) for name in ("negated", "of_one_form")}
         subjects, predicates, objects = self.rows().T.copy()
-        del self.triples
+        # Readers hold the collector in cycles, which would keep these long after their use.
+        numbers = self.numbers
+        del self.triples, self.numbers
         return Statements(
-            terms=list(self.numbers),
-            numbers=self.numbers,
+            terms=list(numbers),
+            numbers=numbers,
             subjects=subjects,
             predicates=predicates,
             objects=objects,

@@ -1,13 +1,16 @@
 """The log of facts: its memory, and the questions that it answers."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ontoloki.base.errors import InputError
 from ontoloki.numeric.uncompiled import unless_small
 from ontoloki.reasoning import rules
 from ontoloki.reasoning.roles import RoleTables
 from ontoloki.reasoning.rules import BY_Y, DONE, IS_FULL, LABEL, SEEDED, SIZE, Table, X, Y
+
+Numbers = NDArray[np.int32]
+Pairs = tuple[Numbers, Numbers]
 
 MAX_FACTS = 2**26
 """That many take 2 GB."""

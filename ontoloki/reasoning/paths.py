@@ -7,11 +7,9 @@ from numpy.typing import NDArray
 
 from ontoloki.expressions.model import Expression, Named
 from ontoloki.reasoning.concepts import THING, Concepts
-from ontoloki.reasoning.facts import Facts
+from ontoloki.reasoning.facts import Facts, Pairs
 from ontoloki.reasoning.roles import Roles
 from ontoloki.reasoning.rules import BELOW, BOTH, IMPLIES, KINDS, LABEL, LINK, TAG, X, Y
-
-_Pairs = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 
 class Paths(NamedTuple):
@@ -20,12 +18,12 @@ class Paths(NamedTuple):
     size: int
     starts: list[int]
     """The restrictions that were asked about."""
-    links: dict[str, _Pairs]
+    links: dict[str, Pairs]
     """By property: restrictions, each with a filler that it implies."""
-    unjoined: dict[str, _Pairs]
+    unjoined: dict[str, Pairs]
     """The same for each transitive property whose links have yet to be followed to their end,
     with the links of the properties below it."""
-    implied: _Pairs
+    implied: Pairs
     """Steps that lead from a filler to all that it is below. Empty if no links are unjoined."""
     fillers: dict[int, Expression]
 
@@ -44,7 +42,7 @@ def paths_in(facts: Facts, concepts: Concepts, roles: Roles, starts: list[int]) 
         to_thing = np.column_stack((ends, np.full_like(ends, THING)))
         implied = np.concatenate((log[is_step][:, [X, Y]], to_thing))
 
-    def pairs(chosen: NDArray[np.bool_]) -> _Pairs:
+    def pairs(chosen: NDArray[np.bool_]) -> Pairs:
         return links[chosen, X], links[chosen, Y]
 
     shapes = {concept: shape for shape, concept in concepts.given_concepts.items()}

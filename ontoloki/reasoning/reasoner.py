@@ -20,14 +20,12 @@ from ontoloki.expressions.model import (
 )
 from ontoloki.reasoning.axioms import Axiom, RoleAxiom
 from ontoloki.reasoning.concepts import FIRST_CLASS, NOTHING, THING, Concepts, Sizes
-from ontoloki.reasoning.facts import Facts, TooManyFactsError, fact_rows
+from ontoloki.reasoning.facts import Facts, Numbers, Pairs, TooManyFactsError, fact_rows
 from ontoloki.reasoning.justification import Justifier
 from ontoloki.reasoning.paths import Paths, paths_in
 from ontoloki.reasoning.roles import Roles
 from ontoloki.reasoning.rules import BELOW, IGNORED, IMPLIES, KINDS, LABEL, Table, X, Y
 
-Numbers = NDArray[np.int32]
-Pairs = tuple[Numbers, Numbers]
 Mark = tuple[int, Sizes]
 """How much the reasoner knew at some time."""
 

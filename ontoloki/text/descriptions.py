@@ -1,6 +1,8 @@
 """The name, synonyms and definitions of each of some classes or instances."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 
 from ontoloki.base.names import DC, DC_TERMS
 from ontoloki.base.vocabulary import OBO, OBO_IN_OWL, RDFS, SKOS
@@ -27,10 +29,12 @@ def names_of(kb: KnowledgeBase, iris: Sequence[str]) -> list[str]:
 def texts_of(kb: KnowledgeBase, iris: Sequence[str], kinds: Sequence[str]) -> dict[int, list[str]]:
     """By position in `iris`, for those that have any: their texts of these kinds, sorted."""
     given = [kb.texts[kind] for kind in kinds if kind in kb.texts]
-    positions = {iri: position for position, iri in enumerate(iris)} if given else {}
-    found: dict[int, list[str]] = {}
+    if not given:
+        return {}
+    positions, found = dict(zip(iris, count())), defaultdict(list)
     for subjects, texts in given:
-        for subject, text in zip(subjects, texts, strict=True):
-            if subject in positions:
-                found.setdefault(positions[subject], []).append(text)
-    return {position: sorted(found[position]) for position in sorted(found)}
+        for position, text in zip(map(positions.get, subjects), texts, strict=True):
+            found[position].append(text)
+    for texts in found.values():
+        texts.sort()
+    return {n: found[n] for n in sorted(n for n in found if n is not None)}

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.cells import Cells
-from ontoloki.kb.relations import spans
-from ontoloki.prediction.logistic import fit_logistic
+from ontoloki.kb.relations import Flags, spans
+from ontoloki.prediction.logistic import Floats, fit_logistic
 from ontoloki.suspects.links.matches import Matches, mentions, swaps
-from ontoloki.suspects.links.terms import Flags, Floats, Terms
+from ontoloki.suspects.links.terms import Terms
 from ontoloki.text.phrases import Hashes, Phrases, mixed
 
 _MAX_EXAMPLES = 30_000

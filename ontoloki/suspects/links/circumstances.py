@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.cells import Cells
-from ontoloki.kb.relations import gather
+from ontoloki.kb.relations import Flags, gather
+from ontoloki.prediction.logistic import Floats
 from ontoloki.suspects.links.analogies import Analogies, Source
 from ontoloki.suspects.links.gaps import Gaps
-from ontoloki.suspects.links.terms import Flags, Floats, Terms, least_large
+from ontoloki.suspects.links.terms import Terms, least_large
 
 _LARGE_BRANCH, _SMALLEST_BRANCH = 100, 30
 _FEW, _MANY = 3, 10

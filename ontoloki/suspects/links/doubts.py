@@ -7,15 +7,15 @@ from numpy.typing import NDArray
 
 from ontoloki.kb.cells import Cells
 from ontoloki.kb.inference import redundant_links
-from ontoloki.kb.relations import relation, tidy
-from ontoloki.prediction.logistic import chance
+from ontoloki.kb.relations import Flags, relation, tidy
+from ontoloki.prediction.logistic import Floats, chance
 from ontoloki.results.records import LIKELY
 from ontoloki.suspects.links.analogies import Analogies, Source
 from ontoloki.suspects.links.gaps import Gaps
 from ontoloki.suspects.links.mistakes import POOR, estimate_mistakes
 from ontoloki.suspects.links.neighbours import Neighbours
 from ontoloki.suspects.links.plausibility import Plausibility
-from ontoloki.suspects.links.terms import Flags, Floats, Terms
+from ontoloki.suspects.links.terms import Terms
 
 _LEADS = 0.03
 """The share of the links that may be listed without being likely."""

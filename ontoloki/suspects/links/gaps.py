@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.cells import Cells
-from ontoloki.kb.relations import distinct, gather, relation
-from ontoloki.prediction.logistic import chance
+from ontoloki.kb.relations import Flags, distinct, gather, relation
+from ontoloki.prediction.logistic import Floats, chance
 from ontoloki.suspects.links.analogies import Analogies, Source, log_odds_linked
-from ontoloki.suspects.links.terms import Flags, Floats, Terms
+from ontoloki.suspects.links.terms import Terms
 from ontoloki.suspects.links.wording import is_sound
 from ontoloki.text.vectors import rarities
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ontoloki.expressions.model import Named
-from ontoloki.kb.relations import components, relation
+from ontoloki.kb.relations import Flags, components, relation
 from ontoloki.kb.vetting import Vetting
 from ontoloki.reasoning.axioms import Axiom
 from ontoloki.suspects.links.analogies import Analogies, Source
 from ontoloki.suspects.links.circumstances import circumstances
 from ontoloki.suspects.links.gaps import Gaps, implications, unlinked_pairs
-from ontoloki.suspects.links.terms import Flags, Terms
+from ontoloki.suspects.links.terms import Terms
 
 _LEAST_LISTED = 0.25
 _EVEN = 2.8

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoloki.suspects.links.terms import Floats
+from ontoloki.prediction.logistic import Floats
 
 POOR = 0.0
 """The log odds below which a link is more like a random one than a real one."""

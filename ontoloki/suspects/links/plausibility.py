@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.cells import Cells
-from ontoloki.kb.relations import gather
-from ontoloki.prediction.logistic import fit_logistic
-from ontoloki.suspects.links.terms import Flags, Floats, Terms
+from ontoloki.kb.relations import Flags, gather
+from ontoloki.prediction.logistic import Floats, fit_logistic
+from ontoloki.suspects.links.terms import Terms
 from ontoloki.suspects.links.traits import NOWHERE, Found, Kind, Traits
 
 _MAX_EXAMPLES = 25_000

@@ -13,14 +13,12 @@ from scipy.sparse import csr_array
 from ontoloki.expressions.model import Named, Some, conjuncts
 from ontoloki.kb.cells import Cells
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.relations import Numbers, gather, relation, spans
+from ontoloki.kb.relations import Flags, Numbers, gather, relation, spans
+from ontoloki.prediction.logistic import Floats
 from ontoloki.text.descriptions import COMMENTS, DEFINITIONS, EXACT_SYNONYMS, names_of, texts_of
 from ontoloki.text.phrases import Phrases, read_phrases
 from ontoloki.text.vectors import rarities
 from ontoloki.text.words import unhumped
-
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.floating]
 
 _ACCESSION = re.compile(r"[/#][A-Z]+_\d+$")
 """The prefix of an identifier such as GO_0005634 is no name."""

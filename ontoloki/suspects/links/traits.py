@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from ontoloki.kb.cells import Cells
-from ontoloki.kb.relations import Numbers, gather, pairs_of, relation, spans
+from ontoloki.kb.relations import Numbers, distinct, gather, pairs_of, relation, spans
 from ontoloki.suspects.links.terms import Terms, least_large
 from ontoloki.text.vectors import bags
 
@@ -77,8 +77,10 @@ class Traits:
         rest = csr_array((len(terms), marks.shape[1] - axiom), dtype=bool)
         in_names = hstack([terms.name_words + terms.synonym_words, others[0], rest], format="csr")
         self._in_parent = Cells(in_names), Cells(marks)
+        sought = distinct(self._mark_of)
+        only_sought = relation(sought, sought, (marks.shape[1],) * 2)
         # Turned round, a product comes out sorted.
-        by_mark = marks.T.tocsr().astype(np.int32) @ terms.ancestors
+        by_mark = (only_sought @ marks.T.tocsr()).astype(np.int32) @ terms.ancestors
         self._in_branch = Cells(by_mark.T.tocsr())
         rows, traits = pairs_of(self.held)
         self._in_own_branch = self._in_branch(rows, self._mark_of[traits])
