@@ -7,7 +7,7 @@ from ontoloki.base.errors import InputError
 from ontoloki.numeric.uncompiled import unless_small
 from ontoloki.reasoning import rules
 from ontoloki.reasoning.roles import RoleTables
-from ontoloki.reasoning.rules import BY_Y, DONE, IS_FULL, LABEL, SEEDED, SIZE, Table, X, Y
+from ontoloki.reasoning.rules import DONE, IS_FULL, LABEL, SEEDED, SIZE, Table, X, Y
 
 Numbers = NDArray[np.int32]
 Pairs = tuple[Numbers, Numbers]
@@ -38,7 +38,7 @@ class Facts:
         self._log = np.zeros((1, rules.COLUMNS), dtype=np.int32)
         self._slots = np.zeros(2, dtype=np.int32)
         self.heads = np.zeros((0, rules.HEADS), dtype=np.int32)
-        self._tally = np.zeros(5, dtype=np.int64)
+        self._tally = np.zeros(6, dtype=np.int64)
         self._tally[[SIZE, DONE]] = 1
 
     def __len__(self) -> int:
@@ -78,10 +78,11 @@ class Facts:
         return found
 
     def above(self, concept: int) -> list[int]:
-        return self._listed(self.heads.item(concept, rules.BELOW), Y, rules.NEXT_BY_X)
-
-    def below(self, concept: int) -> list[int]:
-        return self._listed(self.heads.item(concept, BY_Y), X, rules.NEXT_BY_Y)
+        found, cell, fact = [], self._log.item, self.heads.item(concept, rules.BELOW)
+        while fact:
+            found.append(cell(fact, Y))
+            fact = cell(fact, rules.NEXT_BY_X)
+        return found
 
     def _run(self, name: str, steps: int, *arguments: object) -> None:
         """Compiling takes seconds, in which Python would do a small ontology many times over."""
@@ -93,13 +94,6 @@ class Facts:
         else:
             chosen(*map(_viewed, (self._log, self._slots, *arguments)))
             self._steps += abs(len(self) - before)
-
-    def _listed(self, fact: int, column: int, onward: int) -> list[int]:
-        found, cell = [], self._log.item
-        while fact:
-            found.append(cell(fact, column))
-            fact = cell(fact, onward)
-        return found
 
     def _enlarge(self, expected: int) -> None:
         if (size := len(self)) >= MAX_FACTS:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from ontoloki.expressions.model import (
     EVERYTHING,
@@ -24,7 +26,7 @@ from ontoloki.reasoning.facts import Facts, Numbers, Pairs, TooManyFactsError, f
 from ontoloki.reasoning.justification import Justifier
 from ontoloki.reasoning.paths import Paths, paths_in
 from ontoloki.reasoning.roles import Roles
-from ontoloki.reasoning.rules import BELOW, IGNORED, IMPLIES, KINDS, LABEL, Table, X, Y
+from ontoloki.reasoning.rules import BELOW, IGNORED, IMPLIES, KINDS, LABEL, LINK, Table, X, Y
 
 Mark = tuple[int, Sizes]
 """How much the reasoner knew at some time."""
@@ -93,13 +95,6 @@ class Reasoner:
         with self.supposing():
             concept = self._concepts.examined(expression)
             return self._named(self._settled().above(concept))
-
-    def below(self, expression: Expression) -> set[str]:
-        """The satisfiable classes that are below the expression, or the same as it."""
-        with self.supposing():
-            concept = self._concepts.sought(expression)
-            facts = self._settled()
-            return self._named(set(facts.below(concept)).difference(facts.below(NOTHING)))
 
     def why(self, lower: Expression, upper: Expression) -> tuple[Axiom | RoleAxiom, ...]:
         """Stated axioms that entail this, of which none can be spared. Empty if none do."""
@@ -201,8 +196,9 @@ class Reasoner:
         classes = np.arange(FIRST_CLASS + len(self.classes))
         links = fact_rows(_STATED_LINK, *(side + FIRST_CLASS for side in self.links))
         facts.allow_concepts(len(concepts.numbers))
+        seeds = np.concatenate((links, concepts.take_facts(), _starting(classes, classes)))
         try:
-            facts.add(np.concatenate((links, concepts.take_facts(), _starting(classes, classes))))
+            facts.add(_from_the_top(seeds, len(concepts.numbers)))
         except TooManyFactsError:
             self._is_too_large = True
             raise
@@ -233,6 +229,16 @@ class Reasoner:
     def _named(self, concepts: Iterable[int]) -> set[str]:
         classes, end = self.classes, FIRST_CLASS + len(self.classes)
         return {classes[c - FIRST_CLASS] for c in concepts if FIRST_CLASS <= c < end}
+
+
+def _from_the_top(seeds: Table, size: int) -> Table:
+    """With the concepts started last, and after their parents and fillers. That only saves time."""
+    kinds = seeds[:, LABEL] % KINDS
+    steps = seeds[(kinds == IMPLIES) | (kinds == LINK)]
+    graph = csr_array((np.ones(len(steps), dtype=bool), (steps[:, X], steps[:, Y])), (size, size))
+    # A component is numbered after all that it leads to.
+    ranks = connected_components(graph, connection="strong")[1]
+    return seeds[np.where(kinds == BELOW, ranks[seeds[:, X]], -1).argsort(kind="stable")]
 
 
 def _starting(concepts: NDArray[np.integer], below: NDArray[np.integer]) -> Table:

@@ -23,7 +23,7 @@ COLUMNS = 6
 KINDS = 16
 
 BELOW = 0
-"""X is below Y."""
+"""X is below Y. The implications before the tag have been applied to it already."""
 LINK = 1
 """The restriction X implies `role some Y`. The tag is the origin of the link."""
 IMPLIES = 2
@@ -49,7 +49,7 @@ IGNORED = 11
 HEADS = 12
 
 # The tally.
-SIZE, DONE, SEEDED, IS_FULL, STEPS = range(5)
+SIZE, DONE, SEEDED, IS_FULL, STEPS, SETTLED = range(6)
 
 
 @inlined
@@ -107,7 +107,7 @@ def saturate(
     while not tally[IS_FULL]:
         # One seed at a time keeps the facts about a class together in memory.
         if tally[DONE] == tally[SIZE]:
-            seed = tally[SEEDED]
+            seed, tally[SETTLED] = tally[SEEDED], tally[SIZE]
             if seed == len(seeds):
                 return
             add(seeds[seed, LABEL], seeds[seed, X], seeds[seed, Y], seeds[seed, TAG])
@@ -123,7 +123,13 @@ def saturate(
 
         if kind == BELOW:
             other = heads[y, IMPLIES]
-            while other:
+            while other and other >= tag:
+                # What is settled about a parent is copied, and not worked out for each child.
+                settled = heads[facts[other, Y], BELOW] if x == y else 0
+                while settled:
+                    if settled < tally[SETTLED]:
+                        add(BELOW, x, facts[settled, Y], tally[SETTLED])
+                    settled = facts[settled, NEXT_BY_X]
                 if other != heads[x, IGNORED]:
                     add(BELOW, x, facts[other, Y], 0)
                 other = facts[other, NEXT_BY_X]

@@ -4,11 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontoloki
+from benchmarks import shapes
 from ontoloki.base.names import local_name
 from ontoloki.base.settings import Settings
 from ontoloki.expressions.manchester import manchester
 from ontoloki.expressions.model import Named, Some
-from ontoloki.features.subclasses import subclass_features
+from ontoloki.features.subclasses import MOST_COLUMNS, subclass_features
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.numeric.matrix import Condition
 from tests.snippets import EX, needs_java, some
@@ -156,3 +157,35 @@ def test_restrictions_are_those_that_hermit_finds(kb_from_turtle, links, restric
 @pytest.mark.parametrize("name", ["pato-edit.obo", "ro.owl", "pizza-owlapi.owl", "sio.owl"])
 def test_real_ontologies_are_read_as_subclasses(data, name):
     assert ontoloki.load(data / "formats" / name).mode == "subclasses"
+
+
+def views(kb):
+    features = subclass_features(kb, Settings())
+    view_of = features.for_context(np.arange(kb.instance_count, dtype=np.int32))
+    return features, [view_of(n) for n in np.flatnonzero(np.diff(kb.members.indptr) >= 5).tolist()]
+
+
+def test_a_dense_ontology_costs_a_bounded_amount_for_each_row(tmp_path, monkeypatch):
+    shapes.write(shapes.parts(400), tmp_path / "parts.ttl")
+    kb = ontoloki.load(tmp_path / "parts.ttl")
+    features, whole = views(kb)
+    assert not features.notices
+    assert max(len(view.allowed) for view in whole) > MOST_COLUMNS
+
+    monkeypatch.setattr("ontoloki.features.subclasses.FREE_STEPS", -(10**9))
+    features, bounded = views(kb)
+    assert [notice.kind for notice in features.notices] == ["bounded"]
+    assert max(len(view.allowed) for view in bounded) == MOST_COLUMNS
+
+
+def test_a_dense_ontology_keeps_the_restriction_that_all_members_share(kb_from_turtle, monkeypatch):
+    # Each of the many rarer restrictions has a third of the members.
+    rare = [[some("has", f"F{k}") for k in range(200) if hash((n, k)) % 3 == 0] for n in range(30)]
+    text = "".join(below(f"M{n}", "Target", some("in", "Nucleus"), *rare[n]) for n in range(30))
+    text += "".join(below(f"O{n}", "Part", some("in", "Wall")) for n in range(30))
+    monkeypatch.setattr("ontoloki.features.subclasses.FREE_STEPS", -(10**9))
+
+    columns = columns_for(kb_from_turtle(text + below("Target", "Part")), "Target")
+
+    assert len(columns) == MOST_COLUMNS
+    assert "in some Nucleus" in columns

@@ -140,7 +140,7 @@ def test_vetting_weighs_an_axiom_with_those_accepted_and_leaves_no_trace(kb_from
         assert "same class" in vetting.accept(twin).harm
         assert "second definition" in vetting.attempt(first._replace(right=second.left)).harm
 
-    assert kb.reasoner.below(Named(EX + "Other")) == {EX + "Other"}
+    assert not any(kb.reasoner.entails(Named(f"{EX}N{n}"), Named(EX + "Other")) for n in range(15))
 
 
 def test_an_ontology_past_the_limit_keeps_its_stated_links_and_gets_no_axiom(

@@ -3,7 +3,7 @@
 import pytest
 
 import ontoloki
-from benchmarks.random_el import random_ontology
+from benchmarks.random_el import STEM, random_ontology
 from benchmarks.shapes import PREFIXES
 from ontoloki.base.errors import InputError
 from ontoloki.kb.relations import pairs_of
@@ -63,3 +63,17 @@ def test_parts_that_imply_too_much_are_refused(tmp_path, monkeypatch):
 
     with pytest.raises(InputError, match="over 5,000 restrictions"):
         ontoloki.evaluate(ladder(tmp_path / "kb.ttl", 200, is_deep=False), jobs=1)
+
+
+def test_a_class_copies_what_its_parent_was_found_to_be(tmp_path):
+    def steps_a_fact(size):
+        axioms = ["TransitiveObjectProperty(:in)"]
+        for n in range(size):
+            whole = f"ObjectSomeValuesFrom(:in :C{n})"
+            axioms.append(f"SubClassOf(:C{n + 1} ObjectIntersectionOf(:C{n} {whole}))")
+            axioms.append(f"EquivalentClasses(:D{n} ObjectIntersectionOf(:Other {whole}))")
+        (tmp_path / "kb.ofn").write_text(f"Prefix(:=<{STEM}>) Ontology({' '.join(axioms)})")
+        reasoner = ontoloki.load(tmp_path / "kb.ofn").reasoner
+        return reasoner.steps / reasoner.mark()[0]
+
+    assert steps_a_fact(60) < 1.2 * steps_a_fact(15)
