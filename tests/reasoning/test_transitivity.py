@@ -71,7 +71,7 @@ def test_a_class_copies_what_its_parent_was_found_to_be(tmp_path):
         for n in range(size):
             whole = f"ObjectSomeValuesFrom(:in :C{n})"
             axioms.append(f"SubClassOf(:C{n + 1} ObjectIntersectionOf(:C{n} {whole}))")
-            axioms.append(f"EquivalentClasses(:D{n} ObjectIntersectionOf(:Other {whole}))")
+            axioms.append(f"SubClassOf({whole} :D{n})")
         (tmp_path / "kb.ofn").write_text(f"Prefix(:=<{STEM}>) Ontology({' '.join(axioms)})")
         reasoner = ontoloki.load(tmp_path / "kb.ofn").reasoner
         return reasoner.steps / reasoner.mark()[0]
