@@ -14,11 +14,12 @@ from sklearn.tree import DecisionTreeRegressor
 
 from ontoloki.learners.covering.bits import has_place
 from ontoloki.learners.covering.cuts import round_between
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NO_ROW, empty_census, lay_out, recount
+from ontoloki.learners.covering.excerpt import NO_ROW, excerpt_of
+from ontoloki.learners.covering.layout import FAR, MEMBERS, empty_census, lay_out, recount
 from ontoloki.learners.covering.pool import FIXED_CONDITIONS, build_pool, choose_flags, totals_of
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.learners.packed import PackedRules, pack
-from ontoloki.numeric.compiled import compiled
+from ontoloki.numeric.compiled import compiled, inlined
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE, Clauses, Condition
 from ontoloki.numeric.problem import Problem, Samples
 
@@ -87,12 +88,13 @@ def _compact(
 ) -> tuple[NDArray[np.int32], _Floats, _Floats, _Floats]:
     """The distinct flags worth a look, then the table, labels and weights of distinct rows."""
     count, totals = sample.bounds[0, 3] - sample.bounds[0, 0], totals_of(sample, 0)
-    layout = lay_out(problem.matrix, sample)
-    census, strata = empty_census(problem.matrix, layout), layout.strata[0]
-    recount(problem.matrix, layout, strata, census)
+    layout = lay_out(sample)
+    excerpt = excerpt_of(problem, layout.rows)
+    census, strata = empty_census(excerpt, layout), layout.strata[0]
+    recount(excerpt, layout, strata, census)
     uses, most = np.empty((1, census.counts.shape[1]), np.uint8), max(LEAST_FLAGS, CELLS // count)
-    choose_flags(problem, census, totals, float(problem.min_support), most, uses[0])
-    pool = build_pool(problem, layout, uses)
+    choose_flags(excerpt, census, totals, float(problem.min_support), most, uses[0])
+    pool = build_pool(excerpt, layout, uses)
     chosen, seen = [0][:0], {np.uint64(0)}
     for condition in range(FIXED_CONDITIONS, pool.first_cut):
         digest, bits = np.uint64(1), pool.bits[:, condition]
@@ -124,11 +126,11 @@ def _compact(
         weight = totals.far_weight if has_place(strata[FAR], place) else totals.near_weight
         labels[line] = is_member
         weights[line] += 1.0 if is_member else weight
-    flags = np.array([pool.columns[condition] for condition in chosen], np.int32)
+    flags = np.array([excerpt.columns[pool.columns[condition]] for condition in chosen], np.int32)
     return flags, table[: len(lines)], labels[: len(lines)], weights[: len(lines)]
 
 
-@compiled
+@inlined
 def _mixed(digest: np.uint64, word: np.uint64) -> np.uint64:
     digest = (digest ^ word) * np.uint64(0x9E3779B97F4A7C15)
     digest = (digest ^ digest >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)

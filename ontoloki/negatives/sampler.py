@@ -5,13 +5,14 @@ the first few of any kind are a random sample of that kind.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.numeric.arrays import empty, zeros
-from ontoloki.numeric.compiled import compiled, inner
-from ontoloki.numeric.matrix import MAY_HOLD
+from ontoloki.numeric.compiled import borrowing, compiled, inner
+from ontoloki.numeric.matrix import MAY_HOLD, Matrix
 from ontoloki.numeric.problem import Problem, Samples
 from ontoloki.numeric.slicing import count_flags
 from ontoloki.numeric.sorting import sort_falling
@@ -23,12 +24,55 @@ CANDIDATES_PER_NEIGHBOUR = 8
 GRADES = 512
 TYPICAL_LIFT = 2.0
 """A flag is typical of the members if it is this many times as common among them."""
+_BLOCK = 256
+
+
+class _Profile(NamedTuple):
+    """The flags of the members in one sample. It is moved from each sample to the next."""
+
+    is_counted: NDArray[np.bool_]
+    """For each member."""
+    hits: NDArray[np.int32]
+    shares: NDArray[np.float64]
+    """For each flag."""
+    shared: NDArray[np.int32]
+    """The flags that enough members have in some sample, in order."""
+
+
+@inner
+def _profile_of(problem: Problem, members: NDArray[np.int32]) -> _Profile:
+    """With all of these counted."""
+    hits = count_flags(problem.matrix, members)
+    shared, size = empty(len(hits) + 1, np.int32), 0
+    for column in range(len(hits)):
+        if hits[column] >= problem.min_support and problem.allowed[column] & MAY_HOLD:
+            shared[size] = column
+            size += 1
+    is_counted = empty(len(members), np.bool_)
+    is_counted[:] = True
+    return _Profile(is_counted, hits, zeros(len(hits), np.float64), shared[:size])
+
+
+@borrowing
+def _move_to(
+    matrix: Matrix, profile: _Profile, members: NDArray[np.int32], drawn: NDArray[np.int32]
+) -> None:
+    """Count only those of the members that were drawn, which are in the same order."""
+    taken = 0
+    for position, row in enumerate(members):
+        is_drawn = taken < len(drawn) and drawn[taken] == row
+        taken += is_drawn
+        if is_drawn != profile.is_counted[position]:
+            profile.is_counted[position] = is_drawn
+            for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
+                profile.hits[np.uint32(matrix.row_columns[np.uint64(entry)])] += 2 * is_drawn - 1
 
 
 @inner
 def _nearest(
     problem: Problem,
-    members: NDArray[np.int32],
+    profile: _Profile,
+    members: int,
     folds: NDArray[np.int8],
     fold: int,
     is_open: NDArray[np.bool_],
@@ -39,19 +83,17 @@ def _nearest(
     Candidates are the holders of the flags that are most typical of the members. They are ranked
     by Jaccard similarity to the members' profile, in which a flag counts by its share of them.
     """
-    matrix = problem.matrix
-    flags = len(matrix.column_starts) - 1
-    hits, profile = count_flags(matrix, members), zeros(flags, np.float64)
+    matrix, shares, flags = problem.matrix, profile.shares, len(profile.shared)
     keys, columns, size = empty(2 * flags, np.float64), empty(2 * flags, np.int32), 0
     profile_size, reach = 0.0, 0
-    for column in range(flags):
-        if hits[column] >= problem.min_support and problem.allowed[column] & MAY_HOLD:
-            profile[column] = hits[column] / len(members)
-            holders = matrix.column_starts[column + 1] - matrix.column_starts[column]
-            keys[size], columns[size] = profile[column] * len(is_open) / holders, column
-            reach += holders * (keys[size] > TYPICAL_LIFT)
-            size += keys[size] > TYPICAL_LIFT
-            profile_size += profile[column]
+    for column in profile.shared:
+        hits = profile.hits[column]
+        shares[column] = share = (hits >= problem.min_support) * hits / members
+        holders = matrix.column_starts[column + 1] - matrix.column_starts[column]
+        keys[size], columns[size] = share * len(is_open) / max(holders, 1), column
+        reach += holders * (keys[size] > TYPICAL_LIFT)
+        size += keys[size] > TYPICAL_LIFT
+        profile_size += share
 
     room = min(len(folds), CANDIDATES_PER_NEIGHBOUR * len(out))
     if room < min(reach, len(folds)):
@@ -74,7 +116,7 @@ def _nearest(
         row, shared, own = candidates[position], 0.0, 0
         for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
             held = np.uint32(matrix.row_columns[np.uint64(entry)])
-            shared += profile[held]
+            shared += shares[held]
             own += problem.allowed[held] & MAY_HOLD
         grades[position] = GRADES * math.sqrt(shared / (own + profile_size - shared))
         tallies[grades[position]] += 1
@@ -97,14 +139,19 @@ def draw_samples(
 ) -> Samples:
     """One sample for each fold, without that fold's rows, and one for the whole context."""
     is_member, rows_in_all = problem.is_member, len(folds)
-    held_out = zeros(2 * fold_count + 2, np.int32)
     all_members, member_count = empty(rows_in_all, np.int32), 0
     is_open = empty(rows_in_all, np.bool_)
     for row in range(rows_in_all):
-        held_out[np.uint32(2 * np.int64(folds[row]) + is_member[row])] += 1
-        all_members[member_count] = row
-        member_count += is_member[row]
         is_open[row] = not is_member[row]
+    # Whole blocks are passed over, since a class may be a tiny part of its context.
+    for first in range(0, rows_in_all, _BLOCK):
+        block, is_any = is_member[first : first + _BLOCK], False
+        for row in range(len(block)):
+            is_any |= block[row]
+        for row in range(len(block) if is_any else 0):
+            all_members[member_count] = first + row
+            member_count += block[row]
+    all_members = all_members[:member_count]
 
     most_members = min(member_count, MOST_MEMBERS) if bounded else member_count
     most_near, most_far = (
@@ -115,23 +162,26 @@ def draw_samples(
     rows, end = empty((fold_count + 1) * most_rows, np.int32), 0
     bounds = empty((fold_count + 1, 4), np.int64)
     weights = empty((fold_count + 1, 2), np.float64)
+    is_sampled = bounded and nearest and rows_in_all - member_count > LEAST_NEAR + LEAST_RANDOM
+    profile = _profile_of(problem, all_members[: member_count * is_sampled])
     for fold in range(fold_count + 1):
-        members, others = member_count - held_out[2 * fold + 1], rows_in_all - member_count
-        others -= held_out[2 * fold]
-        start = end
-        for row in all_members[:member_count]:
-            if end - start == most_members:
-                break
-            rows[np.uint64(end)] = row
-            end += folds[np.uint32(row)] != fold
-        taken = end - start
+        start, members, training = end, 0, np.int32(0)
+        for row in range(rows_in_all):
+            training = np.int32(training + (folds[row] != np.int8(fold)))
+        for row in all_members:
+            if members < most_members:
+                rows[np.uint64(start + members)] = row
+            members += folds[np.uint32(row)] != fold
+        taken, others = min(members, most_members), training - members
+        end += taken
         near_room, far_room = max(LEAST_NEAR, 3 * taken // 2), max(LEAST_RANDOM, taken // 2)
         near, far = 0, others
         if bounded and others > near_room + far_room:
             far = near_room + far_room
             if nearest:
                 out = rows[end : end + near_room]
-                near = _nearest(problem, rows[start:end], folds, fold, is_open, out)
+                _move_to(problem.matrix, profile, all_members, rows[start:end])
+                near = _nearest(problem, profile, taken, folds, fold, is_open, out)
                 far -= near
         end += near
         row, wanted = 0, end + far

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.learners.covering.bits import Bits, at_least, has_place
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, RowBits
+from ontoloki.learners.covering.excerpt import NO_ROW, Excerpt
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, RowBits
 from ontoloki.learners.covering.pool import CUTS, Fold, Pool, Slots, cover, extra_of, tally
 from ontoloki.learners.covering.quality import kappa
 from ontoloki.numeric.arrays import empty
 from ontoloki.numeric.compiled import compiled, inlined, inner
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
-from ontoloki.numeric.problem import Problem
 from ontoloki.numeric.sorting import sort_falling
 
 MEMBERS_FOR_CUTS = 48
@@ -25,24 +25,24 @@ Floats = NDArray[np.float64]
 
 
 @inner
-def signed_measures(problem: Problem, layout: RowBits, pool: Pool) -> Floats:
+def signed_measures(excerpt: Excerpt, measures: Floats, layout: RowBits, pool: Pool) -> Floats:
     """Each measure and negation that is allowed, by place, turned to hold for greater values.
 
     Each is given CUTS conditions of the pool, from `first_cut` on.
     """
-    measures, flags = problem.matrix.measures, len(problem.matrix.column_starts) - 1
+    flags = excerpt.flag_count
     signed, count = empty((2 * len(measures), len(layout.rows)), np.float64), 0
     for use in (MAY_HOLD, MAY_NEGATE):
         sign = -1.0 if use == MAY_NEGATE else 1.0
         for measure in range(len(measures)):
-            if problem.allowed[flags + measure] & use:
+            if excerpt.allowed[flags + measure] & use:
                 for place, row in enumerate(layout.rows):
                     value = math.nan if row == NO_ROW else measures[measure, row]
                     signed[count, place] = sign * (-math.inf if math.isnan(value) else value)
                 for condition in range(CUTS * count, CUTS * count + CUTS):
                     pool.columns[pool.first_cut + condition] = flags + measure
                     pool.negated[pool.first_cut + condition] = use == MAY_NEGATE
-                    extra = extra_of(problem, flags + measure, use == MAY_NEGATE)
+                    extra = extra_of(excerpt, flags + measure, use == MAY_NEGATE)
                     pool.extras[pool.first_cut + condition] = extra
                 count += 1
     return signed[:count]

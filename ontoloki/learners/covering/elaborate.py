@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.learners.covering.pool import Pool, surcharge_of
+from ontoloki.learners.covering.excerpt import Excerpt
+from ontoloki.learners.covering.pool import Pool
 from ontoloki.learners.covering.quality import TIE, standard_error
 from ontoloki.learners.packed import COLUMN, NEGATED, PackedRules
 from ontoloki.numeric.compiled import borrowing, inlined
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
-from ontoloki.numeric.problem import Problem, Totals
+from ontoloki.numeric.problem import Totals
 
 EVERY_KIND = math.inf
 NEGATIONS = 0.0
@@ -48,11 +49,11 @@ def attempt_of(rule: PackedRules, score: float) -> Attempt:
 
 
 @borrowing
-def next_kind(problem: Problem, rule: PackedRules, last: float) -> float:
+def next_kind(excerpt: Excerpt, rule: PackedRules, last: float) -> float:
     """The dearest kind in a rule that is cheaper than the last."""
     kind = NO_KIND
     for line in range(len(rule) if last > NEGATIONS else 0):
-        surcharge = surcharge_of(problem, int(rule[line, COLUMN]))
+        surcharge = float(excerpt.surcharges[int(rule[line, COLUMN])])
         if 0 < surcharge < last:
             kind = max(kind, surcharge)
         elif rule[line, NEGATED]:
@@ -61,21 +62,21 @@ def next_kind(problem: Problem, rule: PackedRules, last: float) -> float:
 
 
 @borrowing
-def bar(problem: Problem, kind: float) -> None:
-    """Take one kind out of the problem's `allowed`, which is a working copy."""
-    for column in range(len(problem.allowed)):
+def bar(excerpt: Excerpt, kind: float) -> None:
+    """Take one kind out of the excerpt's `allowed`."""
+    for column in range(len(excerpt.allowed)):
         if kind == NEGATIONS:
-            problem.allowed[column] &= MAY_HOLD
-        elif surcharge_of(problem, column) == kind:
-            problem.allowed[column] = 0
+            excerpt.allowed[column] &= MAY_HOLD
+        elif float(excerpt.surcharges[column]) == kind:
+            excerpt.allowed[column] = 0
 
 
 @borrowing
-def readmit(given: Problem, kind: float, allowed: NDArray[np.uint8]) -> None:
+def readmit(excerpt: Excerpt, kind: float, given: NDArray[np.uint8]) -> None:
     """Undo `bar`. Negations come last, and need no undoing."""
-    for column in range(len(allowed)):
-        if surcharge_of(given, column) == kind:
-            allowed[column] = given.allowed[column]
+    for column in range(len(given)):
+        if float(excerpt.surcharges[column]) == kind:
+            excerpt.allowed[column] = given[column]
 
 
 @borrowing

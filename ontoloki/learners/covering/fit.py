@@ -20,6 +20,7 @@ from ontoloki.learners.covering.elaborate import (
     readmit,
     restrict,
 )
+from ontoloki.learners.covering.excerpt import Excerpt, excerpt_of
 from ontoloki.learners.covering.layout import (
     MEMBERS,
     Census,
@@ -76,6 +77,7 @@ def _measures(problem: Problem) -> Floats | None:
 class _Narrow(NamedTuple):
     """What narrow clauses are chosen with, and for each sample the rule of flags alone."""
 
+    is_member: NDArray[np.bool_]
     folds: NDArray[np.int8]
     layout: RowBits
     census: Census
@@ -90,21 +92,22 @@ class _Narrow(NamedTuple):
 @compiled
 def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | None) -> PackedRules:
     """First what the counts of each sample say; then the bitsets, once; then each sample's rule."""
-    count, layout = len(samples.bounds), lay_out(problem.matrix, samples)
-    narrow = _narrow_for(problem, samples, layout)
+    count, layout = len(samples.bounds), lay_out(samples)
+    excerpt = excerpt_of(problem, layout.rows)
+    narrow = _narrow_for(excerpt, problem.is_member, samples, layout)
     uses = empty((count, narrow.census.counts.shape[1]), np.uint8)
     for index in range(count):
         totals = totals_of(samples, index)
-        recount(problem.matrix, layout, layout.strata[index], narrow.census)
-        least = _least(problem, totals.members, single)
-        choose_flags(problem, narrow.census, totals, least, MOST_FLAGS, uses[index])
+        recount(excerpt, layout, layout.strata[index], narrow.census)
+        least = _least(excerpt, totals.members, single)
+        choose_flags(excerpt, narrow.census, totals, least, MOST_FLAGS, uses[index])
         if not single:
-            _plan_narrow(problem, totals, index, narrow)
+            _plan_narrow(excerpt, totals, index, narrow)
 
-    pool = build_pool(problem, layout, uses)
-    work, size = scratch_for(problem, pool), 0
+    pool = build_pool(excerpt, layout, uses)
+    work, size = scratch_for(excerpt, pool), 0
     packed = empty(((count + 1) * (work.clauses.size + narrow.flags.shape[1]), FIELDS), np.float64)
-    signed: Any = None if measures is None else signed_measures(problem, layout, pool)
+    signed: Any = None if measures is None else signed_measures(excerpt, measures, layout, pool)
     for index in range(count):
         strata, choices = layout.strata[index], mark_usable(pool, uses[index], work.offered)
         if measures is not None:
@@ -123,13 +126,15 @@ def _fit(problem: Problem, samples: Samples, single: bool, measures: Floats | No
             work.counts,
         )
         out = packed[size:]
-        size += _plainest_rule(problem, pool, fold, index, single, signed, work, narrow, out)
+        size += _plainest_rule(excerpt, pool, fold, index, single, signed, work, narrow, out)
+    for line in range(size):
+        packed[line, COLUMN] = excerpt.columns[int(packed[line, COLUMN])]
     return packed[:size]
 
 
 @borrowing
 def _plainest_rule(
-    given: Problem,
+    excerpt: Excerpt,
     pool: Pool,
     fold: Fold,
     index: int,
@@ -143,48 +148,52 @@ def _plainest_rule(
 
     It is learned once with every condition, and again without each elaborate kind that it uses.
     """
-    problem = Problem(given.matrix, work.allowed, given.is_member, given.min_support)
-    for column in range(len(given.allowed)):
-        problem.allowed[column] = given.allowed[column]
-    least, support = _least(problem, fold.totals.members, single), float(problem.min_support)
+    for column in range(len(work.allowed)):
+        work.allowed[column] = excerpt.allowed[column]
+    least, support = _least(excerpt, fold.totals.members, single), float(excerpt.min_support)
     kind, kept, is_stale = EVERY_KIND, Attempt(0.0, 0, 0), False
     while kind != NO_KIND:
-        lost = restrict(pool, work.offered, problem.allowed, fold.usable)
+        lost = restrict(pool, work.offered, excerpt.allowed, fold.usable)
         for position in range(narrow.lengths[index]):
-            is_stale |= not problem.allowed[narrow.flags[index, position]]
+            is_stale |= not excerpt.allowed[narrow.flags[index, position]]
         if is_stale:
-            recount(problem.matrix, narrow.layout, fold.strata, narrow.census)
-            _plan_narrow(problem, fold.totals, index, narrow)
+            recount(excerpt, narrow.layout, fold.strata, narrow.census)
+            _plan_narrow(excerpt, fold.totals, index, narrow)
         rival = narrow.scores[index]
         count = best_single(fold, work) if single else broad_rule(fold, work, least, support, rival)
         if signed is not None:
             settle_cuts(signed, pool, fold, work.clauses[:count])
         flags, score = narrow.flags[index][:0], 0.0
         if not single:
-            count, flags, score = _completed(problem, fold, work, count, narrow, index)
+            count, flags, score = _completed(excerpt, fold, work, count, narrow, index)
         length = _pack(pool, work.clauses[:count], flags, index, out[kept.length :])
         attempt = attempt_of(out[kept.length : kept.length + length], score)
 
         if kind != EVERY_KIND and earns_its_place(kept, attempt, kind, lost, fold.totals):
-            readmit(given, kind, problem.allowed)
+            readmit(excerpt, kind, work.allowed)
         else:
             for line in range(attempt.length if kept.length else 0):
                 for field in range(FIELDS):
                     out[line, field] = out[kept.length + line, field]
             kept = attempt
-        kind = NO_KIND if single else next_kind(given, out[: kept.length], kind)
+        kind = NO_KIND if single else next_kind(excerpt, out[: kept.length], kind)
         if kind != NO_KIND:
-            bar(problem, kind)
+            bar(excerpt, kind)
+    for column in range(len(work.allowed)):
+        excerpt.allowed[column] = work.allowed[column]
     return kept.length
 
 
 @inner
-def _narrow_for(problem: Problem, samples: Samples, layout: RowBits) -> _Narrow:
-    census, count, members = empty_census(problem.matrix, layout), len(layout.strata), 0
-    flags, rows = census.counts.shape[1], len(problem.is_member)
-    for is_member in problem.is_member:
-        members += is_member
+def _narrow_for(
+    excerpt: Excerpt, is_member: NDArray[np.bool_], samples: Samples, layout: RowBits
+) -> _Narrow:
+    census, count = empty_census(excerpt, layout), len(layout.strata)
+    flags, rows, members = excerpt.flag_count, len(is_member), 0
+    for row in range(rows):
+        members += is_member[row]
     return _Narrow(
+        is_member,
         samples.folds,
         layout,
         census,
@@ -197,15 +206,17 @@ def _narrow_for(problem: Problem, samples: Samples, layout: RowBits) -> _Narrow:
 
 
 @inlined
-def _least(problem: Problem, members: float, single: bool) -> float:
-    return max(FEWEST_MEMBERS, float(problem.min_support), 0.0 if single else BROAD_SHARE * members)
+def _least(excerpt: Excerpt, members: float, single: bool) -> float:
+    return max(FEWEST_MEMBERS, float(excerpt.min_support), 0.0 if single else BROAD_SHARE * members)
 
 
 @borrowing
-def _plan_narrow(problem: Problem, totals: Totals, index: int, narrow: _Narrow) -> None:
+def _plan_narrow(excerpt: Excerpt, totals: Totals, index: int, narrow: _Narrow) -> None:
     """Note the rule of flags alone for the sample that the census is of."""
     shortlist = narrow.shortlist
-    length, score = flags_alone(problem, narrow.census, totals, narrow.folds, index, shortlist)
+    length, score = flags_alone(
+        excerpt, narrow.census, totals, narrow.is_member, narrow.folds, index, shortlist
+    )
     narrow.lengths[index], narrow.scores[index] = length, score
     for position in range(length):
         narrow.flags[index, position] = shortlist.flags[position]
@@ -213,7 +224,7 @@ def _plan_narrow(problem: Problem, totals: Totals, index: int, narrow: _Narrow) 
 
 @borrowing
 def _completed(
-    problem: Problem, fold: Fold, work: Scratch, count: int, narrow: _Narrow, index: int
+    excerpt: Excerpt, fold: Fold, work: Scratch, count: int, narrow: _Narrow, index: int
 ) -> tuple[int, NDArray[np.int32], float]:
     """Add narrow clauses to `count` broad ones, or take narrow ones alone where those do better.
 
@@ -228,9 +239,9 @@ def _completed(
             for word in range(len(work.rows)):
                 narrow.left[stratum, word] = fold.strata[stratum, word] & ~work.rows[word]
         census, shortlist = narrow.census, narrow.shortlist
-        recount(problem.matrix, narrow.layout, narrow.left, census)
-        after, score = flags_beside(problem, census, fold.totals, hits, false_hits, shortlist)
-    saved = max(0, len(alone) - after - count) * (problem.min_support > 1)
+        recount(excerpt, narrow.layout, narrow.left, census)
+        after, score = flags_beside(excerpt, census, fold.totals, hits, false_hits, shortlist)
+    saved = max(0, len(alone) - after - count) * (excerpt.min_support > 1)
     slack = MOST_BREVITY if score > NEARLY_DONE else min(BREVITY * saved, MOST_BREVITY)
     is_joint = score + slack >= rival
     return (count, narrow.shortlist.flags[:after], score) if is_joint else (0, alone, rival)

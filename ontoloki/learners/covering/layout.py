@@ -10,14 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.learners.covering.bits import Bits, ones
+from ontoloki.learners.covering.excerpt import NO_ROW, Excerpt
 from ontoloki.numeric.arrays import empty, zeros
 from ontoloki.numeric.compiled import borrowing, inner
-from ontoloki.numeric.matrix import Matrix
 from ontoloki.numeric.problem import Samples
 
 MEMBERS, NEAR, FAR = range(3)
 """The strata of a sample. All rows of one have the same weight."""
-NO_ROW = -1
 
 
 class RowBits(NamedTuple):
@@ -40,9 +39,9 @@ class Census(NamedTuple):
 
 
 @inner
-def lay_out(matrix: Matrix, samples: Samples) -> RowBits:
+def lay_out(samples: Samples) -> RowBits:
     bounds, count = samples.bounds, len(samples.bounds)
-    places = empty(len(matrix.row_starts) - 1, np.int32)
+    places = empty(len(samples.folds), np.int32)
     places[:] = NO_ROW
     # The members' last word and the others' may both be part empty.
     room = min(len(places), len(samples.rows)) // 64 + 2
@@ -75,16 +74,16 @@ def lay_out(matrix: Matrix, samples: Samples) -> RowBits:
 
 
 @inner
-def empty_census(matrix: Matrix, layout: RowBits) -> Census:
+def empty_census(excerpt: Excerpt, layout: RowBits) -> Census:
     return Census(
-        zeros((3, len(matrix.column_starts) - 1), np.int32),
+        zeros((3, excerpt.flag_count), np.int32),
         zeros((3, len(layout.rows) // 64), np.uint64),
-        zeros(len(matrix.row_starts) - 1, np.uint8),
+        zeros(len(excerpt.row_starts) - 1, np.uint8),
     )
 
 
 @borrowing
-def recount(matrix: Matrix, layout: RowBits, strata: Bits, census: Census) -> None:
+def recount(excerpt: Excerpt, layout: RowBits, strata: Bits, census: Census) -> None:
     """Make the census that of these rows, reading only those that come or go."""
     for stratum in range(3):
         counts = census.counts[stratum]
@@ -98,5 +97,5 @@ def recount(matrix: Matrix, layout: RowBits, strata: Bits, census: Census) -> No
                 row = np.uint32(layout.rows[64 * word + ones(lowest - np.uint64(1))])
                 step = 1 if wanted & lowest else -1
                 census.marks[row] ^= 1 << stratum
-                for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
-                    counts[np.uint32(matrix.row_columns[np.uint64(entry)])] += step
+                for entry in range(excerpt.row_starts[row], excerpt.row_starts[row + 1]):
+                    counts[np.uint32(excerpt.row_flags[np.uint64(entry)])] += step

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoloki.learners.covering.excerpt import Excerpt, holders_of
 from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Census
-from ontoloki.learners.covering.pool import counted, surcharge_of
+from ontoloki.learners.covering.pool import counted
 from ontoloki.learners.covering.quality import break_even, evidence, expected_precision, kappa
 from ontoloki.numeric.compiled import borrowing, inlined
-from ontoloki.numeric.matrix import MAY_HOLD, Matrix
-from ontoloki.numeric.problem import Problem, Totals
+from ontoloki.numeric.matrix import MAY_HOLD
+from ontoloki.numeric.problem import Totals
 from ontoloki.numeric.sorting import sort_falling
 
 LEAST_CLUSTERING = 0.6
@@ -61,11 +62,12 @@ def _members_cluster(allowed: NDArray[np.uint8], counts: NDArray[np.int32], tota
 
 @inlined
 def _uncovered(
-    matrix: Matrix, column: int, marks: NDArray[np.uint8], totals: Totals
+    excerpt: Excerpt, column: int, marks: NDArray[np.uint8], totals: Totals
 ) -> tuple[float, float]:
     members = near = far = 0
-    for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
-        mark = marks[np.uint32(matrix.column_rows[np.uint64(entry)])]
+    first, end = holders_of(excerpt, column)
+    for entry in range(first, end):
+        mark = marks[np.uint32(excerpt.column_rows[np.uint64(entry)])]
         members += mark >> MEMBERS & 1
         near += mark >> NEAR & 1
         far += mark >> FAR
@@ -74,36 +76,36 @@ def _uncovered(
 
 @borrowing
 def _nominate(
-    problem: Problem, counts: NDArray[np.int32], totals: Totals, score: float, work: Shortlist
+    excerpt: Excerpt, counts: NDArray[np.int32], totals: Totals, score: float, work: Shortlist
 ) -> int:
     """List the flags that by these counts would raise a kappa of `score`, most precise first."""
     columns, keys, found = work.flags, work.keys, 0
     for column in range(counts.shape[1]):
         columns[np.uint64(found)] = column
-        is_supported = counts[MEMBERS, column] >= problem.min_support
-        found += problem.allowed[column] & MAY_HOLD & is_supported
+        is_supported = counts[MEMBERS, column] >= excerpt.min_support
+        found += excerpt.allowed[column] & MAY_HOLD & is_supported
     share = totals.members / (totals.members + totals.others)
     size, floor = 0, break_even(score, share)
     for position in range(found):
         column = columns[size] = columns[position]
         hits, false_hits = counted(counts, column, totals)
-        keys[size] = _promise(problem, hits, false_hits, share, column)
+        keys[size] = _promise(excerpt, hits, false_hits, share, column)
         size += keys[size] > floor
     sort_falling(keys, columns, size)
     return size
 
 
 @inlined
-def _promise(problem: Problem, hits: float, false_hits: float, share: float, column: int) -> float:
+def _promise(excerpt: Excerpt, hits: float, false_hits: float, share: float, column: int) -> float:
     """Expected precision. An elaborate flag is one of very many, and flatters itself the more."""
-    caution = CAUTION if problem.min_support > 1 else TRUSTING_CAUTION
-    caution += CAUTION_PER_NAT * surcharge_of(problem, column)
+    caution = CAUTION if excerpt.min_support > 1 else TRUSTING_CAUTION
+    caution += CAUTION_PER_NAT * float(excerpt.surcharges[column])
     return expected_precision(hits, false_hits, share, caution)
 
 
 @borrowing
 def _add_flags(
-    problem: Problem,
+    excerpt: Excerpt,
     work: Shortlist,
     nominees: int,
     totals: Totals,
@@ -115,27 +117,27 @@ def _add_flags(
 
     `work.marks`, as in a census, are of the rows that the rule leaves uncovered, and are used up.
     """
-    matrix, members, others = problem.matrix, totals.members, totals.others
+    members, others = totals.members, totals.others
     share, score = members / (members + others), kappa(rule_hits, rule_false_hits, members, others)
     left, others_left = members - rule_hits, others - rule_false_hits
     # The more that broad clauses explain, the likelier that the members left are mistakes, and
     # the more a flag must prove that it is not the luckiest of many.
-    explained, count = max(score, 0.0) ** SUSPICION_POWER * (problem.min_support > 1), 0
+    explained, count = max(score, 0.0) ** SUSPICION_POWER * (excerpt.min_support > 1), 0
     # Clauses of one member can cover any class, and so must not make a rule look the better.
     lone_hits = lone_false_hits = 0.0
     price = SUSPICION * explained * math.log(1 + choices)
-    least = max(float(problem.min_support), LEAST_SHARE * explained * members)
-    margin = 0.0 if problem.min_support > 1 else CREDULITY
+    least = max(float(excerpt.min_support), LEAST_SHARE * explained * members)
+    margin = 0.0 if excerpt.min_support > 1 else CREDULITY
     flags, marks = work.flags, work.marks
     for position in range(nominees):
         column, floor = flags[position], break_even(score, share) + margin
         if work.keys[position] <= floor:
             break
-        hits, false_hits = _uncovered(matrix, column, marks, totals)
-        precision = _promise(problem, hits, false_hits, share, column)
+        hits, false_hits = _uncovered(excerpt, column, marks, totals)
+        precision = _promise(excerpt, hits, false_hits, share, column)
         if (hits < least) | (precision <= floor):
             continue
-        needed = price + surcharge_of(problem, column)
+        needed = price + float(excerpt.surcharges[column])
         if needed and evidence(hits, false_hits, left, others_left) < needed:
             continue
         rule_hits += (hits + false_hits) * precision
@@ -146,16 +148,18 @@ def _add_flags(
             lone_false_hits += (hits + false_hits) * (1 - precision)
         flags[count] = column
         count += 1
-        for entry in range(matrix.column_starts[column], matrix.column_starts[column + 1]):
-            marks[np.uint32(matrix.column_rows[np.uint64(entry)])] = 0
+        first, end = holders_of(excerpt, column)
+        for entry in range(first, end):
+            marks[np.uint32(excerpt.column_rows[np.uint64(entry)])] = 0
     return count, kappa(rule_hits - lone_hits, rule_false_hits - lone_false_hits, members, others)
 
 
 @borrowing
 def flags_alone(
-    problem: Problem,
+    excerpt: Excerpt,
     census: Census,
     sampled: Totals,
+    is_member: NDArray[np.bool_],
     folds: NDArray[np.int8],
     fold: int,
     work: Shortlist,
@@ -165,23 +169,23 @@ def flags_alone(
     The sample nominates, and the whole training fold decides: a rare flag looks perfect if the
     non-members that have it were not drawn, and its few holders cost little to read.
     """
-    if problem.min_support > 1 and not _members_cluster(problem.allowed, census.counts, sampled):
+    if excerpt.min_support > 1 and not _members_cluster(excerpt.allowed, census.counts, sampled):
         return 0, 0.0
-    count = _nominate(problem, census.counts, sampled, 0.0, work)
+    count = _nominate(excerpt, census.counts, sampled, 0.0, work)
     if not count:
         return 0, 0.0
-    marks, is_member, held_out = work.marks, problem.is_member, np.int8(fold)
+    marks, held_out = work.marks, np.int8(fold)
     for row in range(len(folds)):
         marks[row] = (folds[row] != held_out) << (MEMBERS if is_member[row] else NEAR)
     # The weight of a near row is the share of the members that were drawn.
     members, others = sampled.members / sampled.near_weight, sampled.others / sampled.near_weight
     totals = Totals(np.rint(members), np.rint(others), 1.0, 1.0)
-    return _add_flags(problem, work, count, totals, 0.0, 0.0, 0)
+    return _add_flags(excerpt, work, count, totals, 0.0, 0.0, 0)
 
 
 @borrowing
 def flags_beside(
-    problem: Problem,
+    excerpt: Excerpt,
     census: Census,
     totals: Totals,
     hits: float,
@@ -190,12 +194,12 @@ def flags_beside(
 ) -> tuple[int, float]:
     """As `flags_alone`, to add to broad clauses. The census is of what those leave uncovered."""
     score, choices = kappa(hits, false_hits, totals.members, totals.others), 0
-    count = _nominate(problem, census.counts, totals, score, work)
+    count = _nominate(excerpt, census.counts, totals, score, work)
     if not count:
         return 0, score
     for column in range(census.counts.shape[1]):
         members, others = counted(census.counts, column, totals)
-        choices += problem.allowed[column] & MAY_HOLD & (members + others >= problem.min_support)
+        choices += excerpt.allowed[column] & MAY_HOLD & (members + others >= excerpt.min_support)
     for row in range(len(work.marks)):
         work.marks[row] = census.marks[row]
-    return _add_flags(problem, work, count, totals, hits, false_hits, choices)
+    return _add_flags(excerpt, work, count, totals, hits, false_hits, choices)

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.learners.covering.bits import Bits, ones
-from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, NO_ROW, Census, RowBits
+from ontoloki.learners.covering.excerpt import NO_ROW, Excerpt
+from ontoloki.learners.covering.layout import FAR, MEMBERS, NEAR, Census, RowBits
 from ontoloki.learners.covering.quality import TIE
 from ontoloki.numeric.arrays import empty, zeros
 from ontoloki.numeric.compiled import borrowing, inlined, inner
 from ontoloki.numeric.matrix import MAY_HOLD, MAY_NEGATE
-from ontoloki.numeric.problem import Problem, Samples, Totals
+from ontoloki.numeric.problem import Samples, Totals
 from ontoloki.numeric.sorting import sort_falling
 
 # The first two conditions of every pool. A clause is padded with one, and struck out by the other.
@@ -83,12 +84,13 @@ class Scratch(NamedTuple):
     offered: NDArray[np.bool_]
     """The conditions that one sample chose."""
     usable: NDArray[np.bool_]
+    """Those conditions, less the kinds that are barred for now."""
     allowed: NDArray[np.uint8]
-    """Those conditions, and the problem's columns, less the kinds that are barred for now."""
+    """The excerpt's `allowed`, as it was before any kind was barred."""
 
 
 @inner
-def scratch_for(problem: Problem, pool: Pool) -> Scratch:
+def scratch_for(excerpt: Excerpt, pool: Pool) -> Scratch:
     words, conditions = pool.bits.shape
     return Scratch(
         empty(words, np.uint64),
@@ -102,7 +104,7 @@ def scratch_for(problem: Problem, pool: Pool) -> Scratch:
         empty((3, conditions), np.int32),
         empty(conditions, np.bool_),
         empty(conditions, np.bool_),
-        empty(len(problem.allowed), np.uint8),
+        empty(len(excerpt.allowed), np.uint8),
     )
 
 
@@ -124,14 +126,8 @@ def cover(bits: Bits, clauses: Slots, out: Bits) -> None:
 
 
 @inlined
-def surcharge_of(problem: Problem, column: int) -> float:
-    surcharges = problem.matrix.surcharges
-    return float(surcharges[np.uint64(column)]) if len(surcharges) else 0.0
-
-
-@inlined
-def extra_of(problem: Problem, column: int, negated: bool) -> float:
-    return ELABORATION_PRICE * (int(surcharge_of(problem, column) > 0) + int(negated))
+def extra_of(excerpt: Excerpt, column: int, negated: bool) -> float:
+    return ELABORATION_PRICE * (int(excerpt.surcharges[column] > 0) + int(negated))
 
 
 @inlined
@@ -177,7 +173,7 @@ def counted(counts: NDArray[np.int32], at: int, totals: Totals) -> tuple[float, 
 
 @borrowing
 def choose_flags(
-    problem: Problem,
+    excerpt: Excerpt,
     census: Census,
     totals: Totals,
     least: float,
@@ -194,7 +190,7 @@ def choose_flags(
         holds = (hits >= least) & (false_hits < others)
         excludes = (false_hits >= least_excluded) & (hits <= most_hits)
         excludes &= counts[NEAR, column] + counts[FAR, column] >= FEWEST_EXCLUDED
-        use = (holds * MAY_HOLD | excludes * MAY_NEGATE) & problem.allowed[column]
+        use = (holds * MAY_HOLD | excludes * MAY_NEGATE) & excerpt.allowed[column]
         uses[column] = use
         size += use != 0
     if size > most:
@@ -220,9 +216,9 @@ def _keep_strongest(
 
 
 @inner
-def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Pool:
+def build_pool(excerpt: Excerpt, layout: RowBits, uses: NDArray[np.uint8]) -> Pool:
     """The bitsets for what `choose_flags` marked in any of these samples."""
-    matrix, flags, words = problem.matrix, uses.shape[1], len(layout.rows) // 64
+    flags, words = uses.shape[1], len(layout.rows) // 64
     used, first_cut = zeros(flags, np.uint8), FIXED_CONDITIONS
     for index in range(len(uses)):
         for column in range(flags):
@@ -230,8 +226,8 @@ def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Po
     for column in range(flags):
         first_cut += used[column] - (used[column] >> 1)
     room = first_cut
-    for column in range(flags, flags + len(matrix.measures)):
-        room += CUTS * (problem.allowed[column] - (problem.allowed[column] >> 1))
+    for column in range(flags, len(excerpt.allowed)):
+        room += CUTS * (excerpt.allowed[column] - (excerpt.allowed[column] >> 1))
     room = (room + _VECTOR) & -_VECTOR
     bits = zeros((words, room), np.uint64)
     columns = zeros(room, np.int32)
@@ -246,14 +242,14 @@ def build_pool(problem: Problem, layout: RowBits, uses: NDArray[np.uint8]) -> Po
             count += (used[column] & use) != 0
     for condition in range(count - 1, NEVER, -1):
         slots[columns[condition]] = condition
-        extras[condition] = extra_of(problem, columns[condition], negated[condition])
+        extras[condition] = extra_of(excerpt, columns[condition], negated[condition])
     for word in range(words):
         line = bits[word]
         for shift in range(64):
             row, bit = layout.rows[64 * word + shift], np.uint64(1) << np.uint64(shift)
             if row != NO_ROW:
-                for entry in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
-                    line[np.uint32(slots[np.uint32(matrix.row_columns[np.uint64(entry)])])] |= bit
+                for entry in range(excerpt.row_starts[row], excerpt.row_starts[row + 1]):
+                    line[np.uint32(slots[np.uint32(excerpt.row_flags[np.uint64(entry)])])] |= bit
         line[ALWAYS] = ~np.uint64(0)
         for condition in range(negations, count):
             line[condition] = ~line[np.uint32(slots[np.uint32(columns[condition])])]
