@@ -64,7 +64,7 @@ def figures_of(scored: list[ScoredClass]) -> Figures:
 def score(kb: KnowledgeBase, targets: list[int], **options: object) -> list[ScoredClass]:
     """Rules and scores alone, without the rest of an evaluation."""
     scorer = ClassScorer(kb, Settings.from_options(**options))
-    outcomes = scorer.score_batch(sorted(targets, key=lambda t: scorer.context_of(t) or -1))
+    outcomes = scorer.score(sorted(targets, key=lambda t: scorer.context_of(t) or -1))
     return [each for each in outcomes if isinstance(each, ScoredClass)]
 
 
@@ -108,7 +108,7 @@ def changed(constant: str, expression: str) -> Iterator[str]:
         for part in ("ontoloki", "benchmarks", "tests", "fixtures"):
             shutil.copytree(ROOT / part, Path(copy, part))
         shutil.copy(ROOT / "pyproject.toml", copy)
-        packages = ("learners/covering", "features")
+        packages = ("learners/covering", "negatives", "features")
         paths = (Path(copy, "ontoloki", package, f"{module}.py") for package in packages)
         path = next(filter(Path.exists, paths))
         source, count = re.subn(

@@ -16,17 +16,19 @@ from ontoloki.features.subclasses import least_support, subclass_features
 from ontoloki.features.table import flatten
 from ontoloki.features.view import FeatureSource, TargetView
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.learners.packed import PackedRules
+from ontoloki.learners.registry import learner_named
 from ontoloki.negatives.by_similarity import Similarity
 from ontoloki.negatives.context import Contexts
 from ontoloki.numeric.problem import Problem, Samples
 from ontoloki.results.records import Caveat, ClassResult, Verdict
 from ontoloki.scoring.confusable import footprint_of
-from ontoloki.scoring.folds import Split, Validation, cross_validate, split_of, training_samples
+from ontoloki.scoring.folds import Split, Validation, split_of, training_samples, validate
 from ontoloki.scoring.observations import shortage_of
 from ontoloki.scoring.provenance import Caveats
 from ontoloki.scoring.rules import RuleWriter
 from ontoloki.scoring.statistics import q_values
-from ontoloki.scoring.subclass_share import subclass_share_caveats
+from ontoloki.scoring.subclass_share import SubclassShares
 from ontoloki.scoring.trial import Task, Trial, trial_of
 from ontoloki.scoring.verdicts import FALSE_DISCOVERY_RATE, one_property_caveats, verdict_of
 
@@ -62,7 +64,10 @@ class ClassScorer:
         self.features: FeatureSource = features_of(kb, settings)
         self.contexts = Contexts(kb, settings.seed)
         self._writer, self._caveats = RuleWriter(kb), Caveats(kb)
+        self._shares = SubclassShares(kb)
         self._in_use: WeakValueDictionary[int | None, _Context] = WeakValueDictionary()
+        self._held: list[_Context] = []
+        self._learners = settings.rule_learners
         self._least = settings.min_members
         """The independent observations that a class needs, of members and of others."""
         if kb.mode == "subclasses":
@@ -74,50 +79,68 @@ class ClassScorer:
             self._similarity = BlindSimilarity(kb, settings.distance)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_in_use"}
+        return vars(self) | {"_in_use": None, "_held": []}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _in_use=WeakValueDictionary())
 
-    def score(self, target: int) -> Tested | Unscored:
-        """Learn the class's rule and test it. The verdict needs all classes: see `judge`."""
-        settings = self._settings
+    def score(self, targets: list[int]) -> list[ClassOutcome]:
+        """Learn the rules of these classes and test them. Verdicts need all classes: see `judge`.
 
-        context = self._context(self.context_of(target))
+        Each step is taken for many classes, since code that was just run runs a third faster.
+        """
+        # Held until the next batch has its own, which are often the same.
+        self._held = contexts = list(map(self._context, map(self.context_of, targets)))
+        step = max(1, ROWS_AT_ONCE // max(len(context.rows) for context in contexts))
+        outcomes: list[ClassOutcome] = []
+        for start in range(0, len(targets), step):
+            posed = list(map(self._task, targets[start : start + step], contexts[start:]))
+            outcomes += [each for each in posed if isinstance(each, Unscored)]
+            tasks = [each for each in posed if isinstance(each, Task)]
+            splits = list(map(self._split, tasks))
+            samples = list(map(self._samples, tasks, splits))
+            rules = list(map(self._rules, splits, samples))
+            found = list(map(self._tested, tasks, splits, samples, rules))
+            outcomes += [each for each in found if isinstance(each, Unscored)]
+            tested = [each for each in found if isinstance(each, Tested)]
+            outcomes += map(self._kept, tested, list(map(self._written, tested)))
+        return outcomes
+
+    def release(self) -> None:
+        """Let go of the last batch's contexts."""
+        self._held = []
+
+    def _task(self, target: int, context: _Context) -> Task | Unscored:
+        """The class among the rows of its context, with the features that it may see."""
         is_member, members = context.is_member_of(target), self.contexts.sizes[target]
-        if len(context.rows) - members < settings.min_members:
+        if len(context.rows) - members < self._settings.min_members:
             return Unscored(target, members, Verdict.NO_CONTRAST)
-
         view = context.view_of(target)
         if not np.count_nonzero(view.allowed):
             return Unscored(target, members, Verdict.NO_PROPERTIES)
         if view.dependence and (lack := shortage_of(view.dependence, is_member, self._least)):
             return Unscored(target, members, *lack)
         problem = Problem(view.matrix, view.allowed, is_member, self._support(is_member, view))
-        task = Task(target, context.number, context.rows, view, problem)
+        return Task(target, context.number, context.rows, view, problem)
 
-        split = split_of(problem, view.dependence, settings.folds)
-        similarity = self._similarity_for(target, context.rows[split.exemplars])
-        samples = training_samples(split, settings.negatives, similarity)
+    def _split(self, task: Task) -> Split:
+        return split_of(task.problem, task.view.dependence, self._settings.folds)
 
-        learned = [cross_validate(problem, split, samples, by) for by in settings.rule_learners]
-        if not learned[0].clauses and not view.described()[is_member].any():
-            return Unscored(target, members, Verdict.NO_PROPERTIES)
+    def _samples(self, task: Task, split: Split) -> Samples:
+        similarity = self._similarity_for(task.target, task.rows[split.exemplars])
+        return training_samples(split, self._settings.negatives, similarity)
+
+    def _rules(self, split: Split, samples: Samples) -> list[PackedRules]:
+        """For each learner, the rule of each sample."""
+        return [learner_named(name)(split.training, samples) for name in self._learners]
+
+    def _tested(
+        self, task: Task, split: Split, samples: Samples, rules: list[PackedRules]
+    ) -> Tested | Unscored:
+        learned = [validate(task.problem, split, each) for each in rules]
+        if not learned[0].clauses and not task.view.describes(task.problem.is_member):
+            return Unscored(task.target, self.contexts.sizes[task.target], Verdict.NO_PROPERTIES)
         return Tested(task, split, samples, learned)
-
-    def score_batch(self, targets: list[int]) -> list[ClassOutcome]:
-        """Each step is taken for many classes: between two fits, Python runs a third slower."""
-        contexts = [
-            self._context(number) for number in dict.fromkeys(map(self.context_of, targets))
-        ]
-        step = max(1, ROWS_AT_ONCE // max(len(context.rows) for context in contexts))
-        outcomes: list[ClassOutcome] = []
-        for start in range(0, len(targets), step):
-            found = list(map(self.score, targets[start : start + step]))
-            outcomes += [each for each in found if isinstance(each, Unscored)]
-            tested = [each for each in found if isinstance(each, Tested)]
-            outcomes += map(self._kept, tested, list(map(self._written, tested)))
-        return outcomes
 
     def _written(self, tested: Tested) -> list[Trial]:
         """Each learner's figures, with its rule in words."""
@@ -168,7 +191,7 @@ class ClassScorer:
             return tuple(caveats)
         if len(kb.links) + len(kb.attributes) > 1:
             caveats = [*caveats, *one_property_caveats(trial.score, rule, kb.names)]
-        return (*caveats, *subclass_share_caveats(kb, trial))
+        return (*caveats, *self._shares.caveats(trial))
 
     def _weights(self, tested: Tested) -> tuple[tuple[str, float], ...]:
         if self._settings.learner[0] != "sparse":

@@ -44,6 +44,7 @@ def score_all(
             outcomes += done
             if progress:
                 progress(len(outcomes), len(targets))
+    scorer.release()
     return sorted(outcomes, key=lambda outcome: outcome.target)
 
 
@@ -69,11 +70,11 @@ def _batches(scorer: ClassScorer, targets: list[int], jobs: int) -> list[_Batch]
 
 def _here(scorer: ClassScorer, batches: list[_Batch], jobs: int) -> Generator[list[ClassOutcome]]:
     if jobs == 1 or len(batches) == 1:
-        yield from map(scorer.score_batch, batches)
+        yield from map(scorer.score, batches)
         return
     threads = ThreadPoolExecutor(jobs)
     try:
-        yield from threads.map(scorer.score_batch, batches)
+        yield from threads.map(scorer.score, batches)
     finally:
         threads.shutdown(cancel_futures=True)
 
@@ -110,7 +111,7 @@ def _attempt(
 
     (shared,) = client.scatter([scorer], broadcast=True, hash=False)
     numbers = {
-        client.submit(ClassScorer.score_batch, shared, batch, pure=False): number
+        client.submit(ClassScorer.score, shared, batch, pure=False): number
         for number, batch in left.items()
     }
     for future in as_completed(numbers, loop=client.loop):

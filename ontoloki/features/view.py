@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ontoloki.base.notices import Notice
 from ontoloki.expressions.model import Expression
 from ontoloki.features.dependence import Dependence
-from ontoloki.kb.relations import spans
 from ontoloki.numeric.matrix import Condition, Matrix
+from ontoloki.numeric.slicing import count_flags
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -26,17 +26,12 @@ class TargetView:
     dependence: Dependence | None = None
     """None if every row is an observation of its own."""
 
-    def described(self) -> NDArray[np.bool_]:
-        """Which rows have a feature that a rule may use."""
-        matrix, starts = self.matrix, self.matrix.column_starts
-        counts = matrix.row_starts[1:] - matrix.row_starts[:-1]
-        masked = (self.allowed[: matrix.flag_count] == 0).nonzero()[0]
-        if len(masked):
-            holders = matrix.column_rows[spans(starts[masked], starts[masked + 1] - starts[masked])]
-            counts -= np.bincount(holders, minlength=len(counts))
-        if len(matrix.measures):
-            return (counts > 0) | ~np.isnan(matrix.measures).all(axis=0)
-        return counts > 0
+    def describes(self, is_chosen: NDArray[np.bool_]) -> bool:
+        """Whether any of these rows has a feature that a rule may use."""
+        matrix, rows = self.matrix, is_chosen.nonzero()[0].astype(np.int32)
+        if np.count_nonzero(self.allowed[: matrix.flag_count] * count_flags(matrix, rows)):
+            return True
+        return not np.isnan(matrix.measures[:, rows]).all()
 
 
 class FeatureSource(Protocol):

@@ -20,7 +20,7 @@ from ontoloki.numeric.sorting import sort_falling
 MOST_MEMBERS = 1500
 LEAST_NEAR = 450
 LEAST_RANDOM = 150
-CANDIDATES_PER_NEIGHBOUR = 8
+CANDIDATES_PER_NEIGHBOUR = 3
 GRADES = 512
 TYPICAL_LIFT = 2.0
 """A flag is typical of the members if it is this many times as common among them."""

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoloki.base.settings import LearnerName, Sampler
+from ontoloki.base.settings import Sampler
 from ontoloki.features.dependence import Dependence
-from ontoloki.learners.packed import match, unpack
-from ontoloki.learners.registry import learner_named
+from ontoloki.learners.packed import PackedRules, match, unpack
 from ontoloki.negatives.by_similarity import Similarity, draw_nearer
 from ontoloki.negatives.sampler import draw_samples
 from ontoloki.numeric.arrays import empty
@@ -107,10 +106,8 @@ def training_samples(
     return samples
 
 
-def cross_validate(
-    problem: Problem, split: Split, samples: Samples, learner: LearnerName
-) -> Validation:
-    rules, whole = learner_named(learner)(split.training, samples), len(samples.bounds) - 1
-    predicted, rows, starts = match(problem.matrix, rules, split.folds, whole)
+def validate(problem: Problem, split: Split, rules: PackedRules) -> Validation:
+    """Try the rule of each fold on that fold's rows, and the last rule on all."""
+    predicted, rows, starts = match(problem.matrix, rules, split.folds, split.fold_count)
     held_out = confusion_of(predicted, problem.is_member)
-    return Validation(predicted, held_out, unpack(rules, whole), rows, starts)
+    return Validation(predicted, held_out, unpack(rules, split.fold_count), rows, starts)

@@ -3,8 +3,12 @@
 In a sample that is nearly all people, the rule for "animal" begins with a place of birth.
 """
 
+from functools import cached_property
+
+import numpy as np
+
 from ontoloki.kb.model import KnowledgeBase
-from ontoloki.kb.taxonomy import row_of
+from ontoloki.kb.relations import pairs_of
 from ontoloki.results.brief import MOST_SHOWN_WHOLE
 from ontoloki.results.records import Caveat
 from ontoloki.scoring.trial import Trial
@@ -13,19 +17,32 @@ from ontoloki.scoring.verdicts import PARTLY_CONSISTENT_FROM
 DOMINANT_SHARE = 0.8
 
 
-def subclass_share_caveats(kb: KnowledgeBase, trial: Trial) -> list[Caveat]:
-    """About the smallest subclass that has most of the members."""
-    if len(trial.rule.clauses) <= MOST_SHOWN_WHOLE or trial.score < PARTLY_CONSISTENT_FROM:
-        return []
-    below, members = row_of(kb.taxonomy.descendants, trial.task.target), trial.held_out.members
-    sizes = kb.members.indptr[below + 1] - kb.members.indptr[below]
-    is_dominant = (sizes >= DOMINANT_SHARE * members) & (sizes < members)
-    if not is_dominant.any():
-        return []
-    size, subclass = min(zip(sizes[is_dominant].tolist(), below[is_dominant].tolist(), strict=True))
-    iri = kb.taxonomy.iris[subclass]
-    message = (
-        f"{100 * size // members}% of its members are in {kb.names.describe(iri)},"
-        " so the rule mostly describes that subclass"
-    )
-    return [Caveat(kind="mostly_one_subclass", message=message, about=(iri,))]
+class SubclassShares:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+
+    def caveats(self, trial: Trial) -> list[Caveat]:
+        """About the smallest subclass that has most of the members."""
+        if len(trial.rule.clauses) <= MOST_SHOWN_WHOLE or trial.score < PARTLY_CONSISTENT_FROM:
+            return []
+        if not (dominant := self._dominant.get(trial.task.target)):
+            return []
+        size, subclass = dominant
+        iri = self._kb.taxonomy.iris[subclass]
+        message = (
+            f"{100 * size // trial.held_out.members}% of its members are in"
+            f" {self._kb.names.describe(iri)}, so the rule mostly describes that subclass"
+        )
+        return [Caveat(kind="mostly_one_subclass", message=message, about=(iri,))]
+
+    @cached_property
+    def _dominant(self) -> dict[int, tuple[int, int]]:
+        """For each class that has such a subclass, its size and number."""
+        sizes = np.diff(self._kb.members.indptr)
+        below, above = pairs_of(self._kb.taxonomy.ancestors)
+        is_dominant = (sizes[below] >= DOMINANT_SHARE * sizes[above]) & (
+            sizes[below] < sizes[above]
+        )
+        below, above = below[is_dominant], above[is_dominant]
+        found = zip(sizes[below].tolist(), below.tolist(), above.tolist(), strict=True)
+        return {upper: (size, lower) for size, lower, upper in sorted(found, reverse=True)}

@@ -28,7 +28,7 @@ _FLOAT32_ERROR = 1e-3
 def choose_seeds(fold: Fold, work: Scratch, least: float, members: float, others: float) -> int:
     """List in `work.seeds`, best first, the conditions to grow a clause from, and count them.
 
-    They are the two with the best gain, and any wide one, which may be half of a pair.
+    They are the two with the best gain, and any plain wide one, which may be half of a pair.
     """
     seeds, gains, is_hopeful = work.seeds, work.keys, work.is_hopeful
     tally_conditions(fold, work.uncovered)
@@ -43,7 +43,7 @@ def choose_seeds(fold: Fold, work: Scratch, least: float, members: float, others
             continue
         hits, false_hits = counted(fold.counts, condition, fold.totals)
         lift = hits / (hits + false_hits) * (members + others) / members
-        is_wide = hits >= WIDE * members
+        is_wide = hits >= WIDE * members and not fold.extras[condition]
         if is_wide or hits * (lift - 1) > second:
             gain = hits * math.log(lift) - float(fold.extras[condition])
             if is_wide or gain > second:
