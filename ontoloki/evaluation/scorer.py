@@ -138,7 +138,7 @@ class ClassScorer:
         self, task: Task, split: Split, samples: Samples, rules: list[PackedRules]
     ) -> Tested | Unscored:
         learned = [validate(task.problem, split, each) for each in rules]
-        if not learned[0].clauses and not task.view.describes(task.problem.is_member):
+        if not len(learned[0].lone_flags) and not task.view.describes(task.problem.is_member):
             return Unscored(task.target, self.contexts.sizes[task.target], Verdict.NO_PROPERTIES)
         return Tested(task, split, samples, learned)
 

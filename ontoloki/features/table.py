@@ -72,10 +72,11 @@ class FeatureTable:
                 held = measure.expression(values[position], cut, is_upper=is_upper)
             return Not(held) if negated else held
 
+        def many(flags: list[int]) -> tuple[Expression, ...]:
+            return tuple(map(flag, map(numbers.__getitem__, flags)))
+
         dependence = self.groups and self.groups.among(rows, matrix)
-        return lambda target: TargetView(
-            matrix=matrix, allowed=allowed_for(target), expression=expression, dependence=dependence
-        )
+        return lambda target: TargetView(matrix, allowed_for(target), expression, dependence, many)
 
     def masks(
         self,
@@ -96,6 +97,8 @@ class FeatureTable:
             is_single = ~(values[::2] > -values[1::2]).any(axis=1)
             allowed[len(columns) :][np.repeat(is_single, 2)] = MAY_HOLD
         allowed[np.asarray(presence, np.intp)] = MAY_HOLD
+        if not self._tests_classes:
+            return lambda target: allowed
         classes, own = self._types
         masks = Masks(self.trees, allowed, classes[columns], own[columns])
         type_count = int(columns.searchsorted(self._own_type_count))
@@ -151,6 +154,10 @@ class FeatureTable:
         """Types of the instance itself are the first columns."""
         is_own = np.array([family.depth == 0 for family in self.flags.families], dtype=bool)
         return int(np.count_nonzero(is_own[self.flags.family]))
+
+    @cached_property
+    def _tests_classes(self) -> bool:
+        return bool((self._types[0] >= 0).any())
 
     @cached_property
     def _types(self) -> tuple[Numbers, NDArray[np.bool_]]:

@@ -1,8 +1,7 @@
 """The seam between the feature table and the scoring of one class."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,7 @@ from ontoloki.numeric.matrix import Condition, Matrix
 from ontoloki.numeric.slicing import count_flags
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class TargetView:
+class TargetView(NamedTuple):
     """The features of a context's rows, as one target class may see them."""
 
     matrix: Matrix
@@ -25,6 +23,8 @@ class TargetView:
     """The class expression that selects exactly the rows that the condition does."""
     dependence: Dependence | None = None
     """None if every row is an observation of its own."""
+    flags: Callable[[list[int]], tuple[Expression, ...]] | None = None
+    """The expressions of many flags, where that is quicker than asking for each."""
 
     def describes(self, is_chosen: NDArray[np.bool_]) -> bool:
         """Whether any of these rows has a feature that a rule may use."""

@@ -87,9 +87,7 @@ class _RuleClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csc", ensure_all_finite="allow-nan", reset=False)
         matrix = self._matrix(_sparse(X))
-        matched, _, _ = match(
-            matrix, np.array(self._packed), np.zeros(X.shape[0], dtype=np.int8), 1
-        )
+        matched, *_ = match(matrix, np.array(self._packed), np.zeros(X.shape[0], dtype=np.int8), 1)
         return self.classes_[matched.astype(int)]
 
     def __sklearn_tags__(self) -> Any:

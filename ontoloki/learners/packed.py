@@ -1,7 +1,6 @@
 """The rules of all folds as one table of conditions, and the rows that they match."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +14,7 @@ PackedRules = NDArray[np.float64]
 """One line a condition, in order of rule and clause, with these fields."""
 RULE, CLAUSE, COLUMN, NEGATED, CUT = range(5)
 FIELDS = 5
-_ANY_ROW = -1
+_ANY_ROW = NO_FLAG = -1
 
 
 def pack(rules: Sequence[Clauses]) -> PackedRules:
@@ -29,21 +28,11 @@ def pack(rules: Sequence[Clauses]) -> PackedRules:
 
 
 def unpack(packed: PackedRules, rule: int) -> Clauses:
-    first, end = packed[:, RULE].searchsorted((rule, rule + 1)).tolist()
-    _, numbers, columns, negations, cuts = packed[first:end].T.tolist()
-    if not (any(negations) or any(cuts)) and len(set(numbers)) == len(numbers):
-        return tuple(map(_flag_alone, map(int, columns)))
     clauses: dict[float, tuple[Condition, ...]] = {}
-    for number, column, negated, cut in zip(numbers, columns, negations, cuts, strict=True):
+    for _, number, column, negated, cut in packed[packed[:, RULE] == rule].tolist():
         test = () if column == _ANY_ROW else (Condition(int(column), bool(negated), cut + 0.0),)
         clauses[number] = clauses.get(number, ()) + test
     return tuple(clauses.values())
-
-
-@lru_cache(maxsize=1 << 16)
-def _flag_alone(column: int) -> tuple[Condition, ...]:
-    """Most rules are a long list of these."""
-    return () if column == _ANY_ROW else (Condition(column),)
 
 
 def truth_table(
@@ -52,7 +41,7 @@ def truth_table(
     """Conditions by these rows: which holds for which."""
     # A flag has few holders, and its negation many.
     plain = pack([tuple((each._replace(negated=False),) for each in conditions)])
-    _, holders, starts = match(matrix, plain, np.zeros(matrix.row_count, np.int8), 0)
+    _, holders, starts, _ = match(matrix, plain, np.zeros(matrix.row_count, np.int8), 0)
     # Other rows land in one spare place at the end.
     places = np.full(matrix.row_count, len(rows), np.int32)
     places[rows] = np.arange(len(rows))
@@ -64,16 +53,18 @@ def truth_table(
 @compiled
 def match(
     matrix: Matrix, packed: PackedRules, folds: NDArray[np.int8], whole: int
-) -> tuple[NDArray[np.bool_], NDArray[np.int32], NDArray[np.int64]]:
+) -> tuple[NDArray[np.bool_], NDArray[np.int32], NDArray[np.int64], NDArray[np.int32]]:
     """Apply the rule of each fold to that fold's rows, and rule number `whole` to every row.
 
     Returns the held-out predictions, then the rows that each clause of rule `whole` matches, end
-    to end, with the position at which each clause's rows start and the last one's end.
+    to end, with the position at which each clause's rows start and the last one's end; and for
+    each of those clauses the flag that is all that it asks for, or NO_FLAG.
     """
     flags = len(matrix.column_starts) - 1
     predicted = zeros(len(folds), np.bool_)
     matched, size = empty(len(folds), np.int32), 0
     starts, clauses = empty(len(packed) + 1, np.int64), 0
+    lone_flags = empty(len(packed), np.int32)
     starts[0] = end = 0
     while end < len(packed):
         first = end
@@ -118,6 +109,7 @@ def match(
             elif holds:
                 predicted[row] = True
         if rule == whole:
+            lone_flags[clauses] = rarest if end == first + 1 else NO_FLAG
             clauses += 1
             starts[clauses] = size
-    return predicted, matched[:size], starts[: clauses + 1]
+    return predicted, matched[:size], starts[: clauses + 1], lone_flags[:clauses]

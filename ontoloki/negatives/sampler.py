@@ -14,7 +14,7 @@ from ontoloki.numeric.arrays import empty, zeros
 from ontoloki.numeric.compiled import borrowing, compiled, inner
 from ontoloki.numeric.matrix import MAY_HOLD, Matrix
 from ontoloki.numeric.problem import Problem, Samples
-from ontoloki.numeric.slicing import count_flags
+from ontoloki.numeric.slicing import BLOCK, count_flags, has_any
 from ontoloki.numeric.sorting import sort_falling
 
 MOST_MEMBERS = 1500
@@ -24,7 +24,6 @@ CANDIDATES_PER_NEIGHBOUR = 3
 GRADES = 512
 TYPICAL_LIFT = 2.0
 """A flag is typical of the members if it is this many times as common among them."""
-_BLOCK = 256
 
 
 class _Profile(NamedTuple):
@@ -44,7 +43,7 @@ def _profile_of(problem: Problem, members: NDArray[np.int32]) -> _Profile:
     """With all of these counted."""
     hits = count_flags(problem.matrix, members)
     shared, size = empty(len(hits) + 1, np.int32), 0
-    for column in range(len(hits)):
+    for column in range(len(hits) if len(members) else 0):
         if hits[column] >= problem.min_support and problem.allowed[column] & MAY_HOLD:
             shared[size] = column
             size += 1
@@ -143,12 +142,9 @@ def draw_samples(
     is_open = empty(rows_in_all, np.bool_)
     for row in range(rows_in_all):
         is_open[row] = not is_member[row]
-    # Whole blocks are passed over, since a class may be a tiny part of its context.
-    for first in range(0, rows_in_all, _BLOCK):
-        block, is_any = is_member[first : first + _BLOCK], False
-        for row in range(len(block)):
-            is_any |= block[row]
-        for row in range(len(block) if is_any else 0):
+    for first in range(0, rows_in_all, BLOCK):
+        block = is_member[first : first + BLOCK]
+        for row in range(len(block) if has_any(block) else 0):
             all_members[member_count] = first + row
             member_count += block[row]
     all_members = all_members[:member_count]

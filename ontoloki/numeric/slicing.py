@@ -11,6 +11,17 @@ from ontoloki.numeric.sorting import sort_falling
 _Numbers = NDArray[np.int32]
 _Starts = NDArray[np.int64]
 
+BLOCK = 256
+"""A class may be a tiny part of its context, so blocks of rows without a member are passed over."""
+
+
+@inlined
+def has_any(marks: NDArray[np.bool_]) -> bool:
+    found = False
+    for row in range(len(marks)):
+        found |= marks[row]
+    return found
+
 
 @inlined
 def has_flag(matrix: Matrix, row: int, column: int) -> bool:

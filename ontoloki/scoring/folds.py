@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from ontoloki.base.settings import Sampler
 from ontoloki.features.dependence import Dependence
-from ontoloki.learners.packed import PackedRules, match, unpack
+from ontoloki.learners.packed import RULE, PackedRules, match, unpack
 from ontoloki.negatives.by_similarity import Similarity, draw_nearer
 from ontoloki.negatives.sampler import draw_samples
 from ontoloki.numeric.arrays import empty
 from ontoloki.numeric.compiled import compiled
 from ontoloki.numeric.matrix import Clauses
 from ontoloki.numeric.problem import Problem, Samples
+from ontoloki.numeric.slicing import BLOCK, has_any
 from ontoloki.results.records import Confusion
 
 
@@ -32,31 +33,50 @@ class Validation(NamedTuple):
 
     predicted: NDArray[np.bool_]
     held_out: Confusion
-    clauses: Clauses
-    """The rule fitted to all rows."""
+    rules: PackedRules
+    """The last is fitted to all rows. The rest of the fields are of its clauses: see `match`."""
     clause_rows: NDArray[np.int32]
-    """The rows that each clause matches, end to end."""
     clause_starts: NDArray[np.int64]
+    lone_flags: NDArray[np.int32]
+
+    @property
+    def clauses(self) -> Clauses:
+        return unpack(self.rules, self.rules[-1, RULE]) if len(self.lone_flags) else ()
 
 
 @compiled
 def deal(is_member: NDArray[np.bool_], fold_count: int) -> NDArray[np.int8]:
     """Deal members, and non-members, to the folds in turn."""
-    folds = empty(len(is_member), np.int8)
-    member_turn = other_turn = 0
-    for row in range(len(is_member)):
-        if is_member[row]:
-            folds[row] = member_turn
-            member_turn = member_turn + 1 if member_turn + 1 < fold_count else 0
+    folds, turns = empty(len(is_member), np.int8), empty(BLOCK + fold_count, np.int8)
+    for turn in range(min(len(folds), BLOCK) + fold_count):
+        turns[turn] = turn if turn < fold_count else turns[turn - fold_count]
+    members = others = 0
+    for first in range(0, len(folds), BLOCK):
+        block, out = is_member[first : first + BLOCK], folds[first:]
+        members, others = members % fold_count, others % fold_count
+        if has_any(block):
+            for row in range(len(block)):
+                out[row] = turns[np.uint64(members if block[row] else others)]
+                members, others = members + block[row], others + (not block[row])
         else:
-            folds[row] = other_turn
-            other_turn = other_turn + 1 if other_turn + 1 < fold_count else 0
+            for row in range(len(block)):
+                out[row] = turns[np.uint64(others + row)]
+            others += len(block)
     return folds
 
 
+@compiled
+def _count(predicted: NDArray[np.bool_], is_member: NDArray[np.bool_]) -> tuple[int, int, int]:
+    members = matched = hits = 0
+    for row in range(len(is_member)):
+        members += is_member[row]
+        matched += predicted[row]
+        hits += is_member[row] & predicted[row]
+    return members, matched, hits
+
+
 def confusion_of(predicted: NDArray[np.bool_], is_member: NDArray[np.bool_]) -> Confusion:
-    members, matched = int(np.count_nonzero(is_member)), int(np.count_nonzero(predicted))
-    hits = int(np.count_nonzero(predicted & is_member))
+    members, matched, hits = _count(predicted, is_member)
     return Confusion(
         members_matched=hits,
         members_missed=members - hits,
@@ -108,6 +128,5 @@ def training_samples(
 
 def validate(problem: Problem, split: Split, rules: PackedRules) -> Validation:
     """Try the rule of each fold on that fold's rows, and the last rule on all."""
-    predicted, rows, starts = match(problem.matrix, rules, split.folds, split.fold_count)
-    held_out = confusion_of(predicted, problem.is_member)
-    return Validation(predicted, held_out, unpack(rules, split.fold_count), rows, starts)
+    predicted, *clauses = match(problem.matrix, rules, split.folds, split.fold_count)
+    return Validation(predicted, confusion_of(predicted, problem.is_member), rules, *clauses)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
@@ -36,20 +35,12 @@ TELLING_SHARE = 0.25
 _EXAMPLES = 3
 
 
-class _Tested(NamedTuple):
-    """A value that a rule tests for."""
-
-    property: str
-    accession: str
-    is_cited: bool
-    is_signature: bool
-
-
 class Caveats:
     """Finds the caveats of many rules over one knowledge base."""
 
     def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb, self._tested = kb, Memo(partial(_identified_values, kb))
+        self._kb, self._cited = kb, Memo(partial(_cited_values, kb))
+        self._signatures = Memo(partial(_signature_properties, kb))
 
     def of(self, target: int, context: int | None, rule: Expression) -> list[Caveat]:
         """What the source of a class's members, and its definition, say about this rule."""
@@ -58,13 +49,37 @@ class Caveats:
         caveats = list(_from_definition(kb, target, members))
         if rule not in (EVERYTHING, NO_INSTANCE):
             if kb.provenance:
-                parts = rule.operands if isinstance(rule, Or) else (rule,)
-                tested = list(chain.from_iterable(map(self._tested.__getitem__, parts)))
-                caveats += _from_features(kb, kb.provenance, target, members, tested)
+                caveats += self._from_features(kb.provenance, target, members, rule)
             # What is annotated to a class need not satisfy its definition: a protein is no process.
             if target in kb.definitions and target not in kb.relations:
                 caveats += _against_definition(kb, target, context, rule)
         return caveats
+
+    def _from_features(
+        self, provenance: Provenance, target: int, members: int, rule: Expression
+    ) -> Iterator[Caveat]:
+        parts, citing = rule.operands if isinstance(rule, Or) else (rule,), 0
+        if cited := list(chain.from_iterable(map(self._cited.__getitem__, parts))):
+            below = row_of(self._kb.taxonomy.descendants, target)
+            citing = len(provenance.citing([name for _, name in cited], below))
+        predicted = int(provenance.from_signatures[target])
+        if citing >= TELLING_SHARE * members:
+            about = {property for property, _ in cited}
+            how = f"{citing:,} of the {members:,} members were annotated from a value in the rule"
+        elif predicted >= TELLING_SHARE * members and (
+            about := set().union(*map(self._signatures.__getitem__, parts))
+        ):
+            how = (
+                f"{predicted:,} of the {members:,} members were annotated only by prediction from"
+                " protein signatures, such as InterPro's, and the rule tests such signatures"
+            )
+        else:
+            return
+        message = (
+            f"According to the with/from column, {how}. It may only rediscover how the annotations"
+            " were made; to find out, evaluate again with --evidence-code experimental."
+        )
+        yield Caveat(kind="inferred_from_features", message=message, about=tuple(sorted(about)))
 
 
 def _from_definition(kb: KnowledgeBase, target: int, members: int) -> Iterator[Caveat]:
@@ -77,38 +92,15 @@ def _from_definition(kb: KnowledgeBase, target: int, members: int) -> Iterator[C
         yield Caveat(kind="members_from_definition", message=message)
 
 
-def _from_features(
-    kb: KnowledgeBase, provenance: Provenance, target: int, members: int, tested: list[_Tested]
-) -> Iterator[Caveat]:
-    cited = [value for value in tested if value.is_cited]
-    below = row_of(kb.taxonomy.descendants, target)
-    citing = len(provenance.citing([value.accession for value in cited], below))
-    predicted = int(provenance.from_signatures[target])
-    if citing >= TELLING_SHARE * members:
-        about = {value.property for value in cited}
-        how = f"{citing:,} of the {members:,} members were annotated from a value in the rule"
-    elif predicted >= TELLING_SHARE * members and (
-        about := {value.property for value in tested if value.is_signature}
-    ):
-        how = (
-            f"{predicted:,} of the {members:,} members were annotated only by prediction from"
-            " protein signatures, such as InterPro's, and the rule tests such signatures"
-        )
-    else:
-        return
-    message = (
-        f"According to the with/from column, {how}. It may only rediscover how the annotations"
-        " were made; to find out, evaluate again with --evidence-code experimental."
-    )
-    yield Caveat(kind="inferred_from_features", message=message, about=tuple(sorted(about)))
-
-
-def _identified_values(kb: KnowledgeBase, rule: Expression) -> list[_Tested]:
+def _cited_values(kb: KnowledgeBase, rule: Expression) -> tuple[tuple[str, str], ...]:
+    """Each property with an accession that it is tested for, and that some annotation cites."""
     cited = kb.provenance.accessions if kb.provenance else {}
-    return [
-        _Tested(property, accession(value), accession(value) in cited, is_signature(value))
-        for property, value in _tested_values(kb, rule)
-    ]
+    named = ((property, accession(value)) for property, value in _tested_values(kb, rule))
+    return tuple(pair for pair in named if pair[1] in cited)
+
+
+def _signature_properties(kb: KnowledgeBase, rule: Expression) -> set[str]:
+    return {property for property, value in _tested_values(kb, rule) if is_signature(value)}
 
 
 def _tested_values(kb: KnowledgeBase, rule: Expression) -> Iterator[tuple[str, str]]:

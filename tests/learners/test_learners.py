@@ -156,7 +156,7 @@ def test_matching_agrees_with_dense_arithmetic(rules):
             holds &= (flags[:, column] if column < 5 else measures[column - 5] >= cut) != negated
         return holds
 
-    predicted, rows, starts = match(matrix_of(csr_array(flags), measures), pack(rules), folds, 2)
+    predicted, rows, starts, _ = match(matrix_of(csr_array(flags), measures), pack(rules), folds, 2)
 
     assert predicted.tolist() == [
         any(rows_of(clause)[row] for clause in rules[folds[row]]) for row in range(60)

@@ -15,7 +15,7 @@ from ontoloki.numeric.compiled import borrowing, inlined
 from ontoloki.numeric.sorting import sort_falling
 
 MOST_SEEDS = 16
-FRUITLESS_SEEDS = 3
+FRUITLESS_SEEDS = 2
 WIDE = 0.5
 """A condition or a clause is wide if it covers this share of the members that are left."""
 COMMONEST_SEED = 0.95
