@@ -150,10 +150,7 @@ def draw_samples(
     all_members = all_members[:member_count]
 
     most_members = min(member_count, MOST_MEMBERS) if bounded else member_count
-    most_near, most_far = (
-        max(LEAST_NEAR, 3 * most_members // 2),
-        max(LEAST_RANDOM, most_members // 2),
-    )
+    most_near, most_far = max(LEAST_NEAR, most_members), max(LEAST_RANDOM, most_members // 2)
     most_rows = min(rows_in_all, most_members + most_near + most_far) if bounded else rows_in_all
     rows, end = empty((fold_count + 1) * most_rows, np.int32), 0
     bounds = empty((fold_count + 1, 4), np.int64)
@@ -170,7 +167,7 @@ def draw_samples(
             members += folds[np.uint32(row)] != fold
         taken, others = min(members, most_members), training - members
         end += taken
-        near_room, far_room = max(LEAST_NEAR, 3 * taken // 2), max(LEAST_RANDOM, taken // 2)
+        near_room, far_room = max(LEAST_NEAR, taken), max(LEAST_RANDOM, taken // 2)
         near, far = 0, others
         if bounded and others > near_room + far_room:
             far = near_room + far_room

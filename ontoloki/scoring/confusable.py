@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoloki.kb.model import KnowledgeBase
+from ontoloki.kb.relations import spans
 from ontoloki.kb.taxonomy import row_of
 from ontoloki.results.records import Caveat
 from ontoloki.scoring.trial import Trial
@@ -63,7 +64,6 @@ def _same_members(kb: KnowledgeBase, classes: Iterable[int]) -> Iterator[list[in
 def _confusable_siblings(
     kb: KnowledgeBase, footprints: Sequence[Footprint]
 ) -> dict[int, list[int]]:
-    sizes = np.diff(kb.members.indptr).tolist()
     families: dict[tuple[int, int | None], list[Footprint]] = {}
     for footprint in footprints:
         for parent in row_of(kb.taxonomy.parents, footprint.target).tolist() or [-1]:
@@ -71,8 +71,8 @@ def _confusable_siblings(
     marks = np.zeros(kb.instance_count, dtype=np.uint8)
     pairs: dict[frozenset[int], tuple[Footprint, Footprint]] = {}
     for family in families.values():
-        for first in family if len(family) > 1 else ():
-            for second in _worth_comparing(kb, first, family, sizes, marks):
+        for first, second in _worth_comparing(kb, family) if len(family) > 1 else ():
+            if first is not second:
                 pairs.setdefault(frozenset((first.target, second.target)), (first, second))
     found: dict[int, set[int]] = {}
     for first, second in pairs.values():
@@ -83,29 +83,36 @@ def _confusable_siblings(
 
 
 def _worth_comparing(
-    kb: KnowledgeBase,
-    first: Footprint,
-    family: Sequence[Footprint],
-    sizes: Sequence[int],
-    marks: NDArray[np.uint8],
-) -> list[Footprint]:
-    """Siblings whose members this rule takes in, or that fill the context with this class."""
-    size, strays = sizes[first.target], len(first.matched) - first.hits
-    siblings = [other for other in family if other is not first]
-    if first.score < _MOST_SEPARATION:
-        least = max(_MOST_OF_CONTEXT * first.context_size - size, _LEAST_WITHOUT_RULE)
-        enough = size >= _LEAST_WITHOUT_RULE
-        return [other for other in siblings if enough and sizes[other.target] >= least]
-    if 2 * first.hits < size or 2 * strays < _LEAST_OWN_MEMBERS:
-        return []
-    marks[first.matched] = 1
-    taken_in = [
-        other
-        for other in siblings
-        if 2 * np.count_nonzero(marks[row_of(kb.members, other.target)]) >= sizes[other.target]
-    ]
-    marks[first.matched] = 0
-    return taken_in
+    kb: KnowledgeBase, family: Sequence[Footprint]
+) -> Iterator[tuple[Footprint, Footprint]]:
+    """Siblings that fill the context together, or of which one's rule takes in the other."""
+    members = [row_of(kb.members, each.target) for each in family]
+    sizes, greedy = list(map(len, members)), []
+    by_size = sorted(range(len(family)), key=sizes.__getitem__, reverse=True)
+    for first, size in zip(family, sizes, strict=True):
+        if first.score >= _MOST_SEPARATION:
+            if (
+                2 * first.hits >= size
+                and 2 * (len(first.matched) - first.hits) >= _LEAST_OWN_MEMBERS
+            ):
+                greedy.append(first)
+        elif size >= _LEAST_WITHOUT_RULE:
+            least = max(_MOST_OF_CONTEXT * first.context_size - size, _LEAST_WITHOUT_RULE)
+            for place in by_size:
+                if sizes[place] < least:
+                    break
+                yield first, family[place]
+    if not greedy:
+        return
+    everyone = np.concatenate(members)
+    order = np.argsort(everyone)
+    everyone, owners = everyone[order], np.repeat(np.arange(len(family)), sizes)[order]
+    for first in greedy:
+        starts = everyone.searchsorted(first.matched)
+        taken = owners[spans(starts, everyone.searchsorted(first.matched, "right") - starts)]
+        for place, count in zip(*np.unique(taken, return_counts=True), strict=True):
+            if 2 * count >= sizes[place]:
+                yield first, family[place]
 
 
 def _are_confused(
