@@ -61,8 +61,10 @@ def _link_trials(results: Results, kb: KnowledgeBase, vetting: Vetting) -> Itera
     if not (links and (kb.reasoner.can_infer or results.proposals)):
         yield from _closing_cycles(links, kb)
         return
-    for proposal in results.proposals:
-        vetting.accept(Axiom(Named(proposal.class_), proposal.tree, proposal.kind == "definition"))
+    vetting.assume(
+        Axiom(Named(each.class_), each.tree, each.kind == "definition")
+        for each in results.proposals
+    )
     for link in links:
         axiom = Axiom(Named(link[0]), Named(link[1]))
         harm, entails, _ = vetting.accept(axiom)

@@ -59,10 +59,6 @@ class Simplifier:
 
     def rule(self, clauses: Clauses, expression: Callable[[Condition], Expression]) -> SimpleRule:
         # Most clauses are one value that no other clause tests. Those take no part in the work.
-        values = tuple([expression(clause[0]) for clause in clauses if len(clause) == 1])
-        if len(set(values)) == len(clauses) and set(map(type, values)) <= {Value}:
-            tree = Or(values) if len(values) > 1 else any_of(values)
-            return SimpleRule(clauses, values, tree)
         uses = Counter(condition.column for clause in clauses for condition in clause)
         parts: dict[int, Expression] = {}
         others: dict[int, _Clause] = {}

@@ -200,7 +200,7 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
             f"paths have no ranges: the limit is {MAX_NEIGHBOUR_MEASURES} numbers on neighbours": (
                 unmeasured
             ),
-            f"nested paths are no features: only the {MAX_PATHS:,} most travelled are": (
+            f"chains of properties were left out of rules: only the {MAX_PATHS:,} commonest count": (
                 paths.left_out
             ),
         }.items()

@@ -165,7 +165,7 @@ def draw_samples(
             if members < most_members:
                 rows[np.uint64(start + members)] = row
             members += folds[np.uint32(row)] != fold
-        taken, others = min(members, most_members), training - members
+        taken, others = min(members, most_members), int(training) - members
         end += taken
         near_room, far_room = max(LEAST_NEAR, taken), max(LEAST_RANDOM, taken // 2)
         near, far = 0, others

@@ -128,5 +128,7 @@ def training_samples(
 
 def validate(problem: Problem, split: Split, rules: PackedRules) -> Validation:
     """Try the rule of each fold on that fold's rows, and the last rule on all."""
-    predicted, *clauses = match(problem.matrix, rules, split.folds, split.fold_count)
-    return Validation(predicted, confusion_of(predicted, problem.is_member), rules, *clauses)
+    predicted, rows, starts, flags = match(problem.matrix, rules, split.folds, split.fold_count)
+    return Validation(
+        predicted, confusion_of(predicted, problem.is_member), rules, rows, starts, flags
+    )

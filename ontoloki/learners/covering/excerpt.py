@@ -49,10 +49,10 @@ def excerpt_of(problem: Problem, rows: NDArray[np.int32]) -> Excerpt:
     allowed, surcharges = empty(count, np.uint8), zeros(count, np.float32)
     slots = empty(width, np.int32)
     for slot in range(count):
-        column = np.uint32(columns[slot])
-        allowed[slot], slots[column] = problem.allowed[column], slot
+        kept = np.uint32(columns[slot])
+        allowed[slot], slots[kept] = problem.allowed[kept], slot
         if len(matrix.surcharges):
-            surcharges[slot] = matrix.surcharges[column]
+            surcharges[slot] = matrix.surcharges[kept]
     row_flags = empty(len(cells), np.int32) if is_wide else cells
     for row in rows[: len(rows) * is_wide]:
         if row != NO_ROW:

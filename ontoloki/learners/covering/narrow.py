@@ -15,7 +15,7 @@ from ontoloki.numeric.matrix import MAY_HOLD
 from ontoloki.numeric.problem import Totals
 from ontoloki.numeric.sorting import sort_falling
 
-LEAST_CLUSTERING = 0.6
+LEAST_CLUSTERING = 0.4
 """In standard errors. It keeps noise without a rule. Small families are barely above it."""
 SUSPICION = 3.0
 LEAST_SHARE = 0.04
@@ -23,7 +23,7 @@ LEAST_SHARE = 0.04
 that a few wrong members become suspects, and not clauses."""
 SUSPICION_POWER = 3
 """Of the rule's kappa. Beside a middling rule, the members that are left are no mistakes."""
-CAUTION = 1.0
+CAUTION = 0.7
 TRUSTING_CAUTION = 0.1
 """The m of a flag's m-estimate; the second where the user allows clauses of one member."""
 CAUTION_PER_NAT = 0.5
