@@ -2,13 +2,17 @@
 
 The peers get the same contexts, features and folds, and like ontoloki make ten fits and a final
 one. Only their fitting and predicting is timed. Where they run on a sample of random
-classes, their time is scaled up by the number of classes.
+classes, their time is scaled up by the number of classes. Our time for "rules and scores" includes
+flattening, slicing and sampling, and writing each rule with its caveats.
+
+The bounded tree is run as a user would run it, on all training rows and columns. The like-for-like
+tree is the same, but is given the rows that we sample and the columns that could make a clause.
 """
 
 import argparse
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
@@ -27,30 +31,44 @@ from ontoloki.evaluation.workers import score_all
 from ontoloki.features.table import flatten
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.negatives.context import Contexts
-from ontoloki.scoring.folds import deal
+from ontoloki.numeric.problem import Problem
+from ontoloki.scoring.folds import deal, split_of, training_samples
 
 FOLDS = 10
 JRIP_FEATURES = 25
+BOUNDS = {"min_samples_leaf": 2, "max_depth": 20}
+TURNS = 4
 
 Task = tuple[csr_array, np.ndarray, np.ndarray]
+Peer = Callable[[KnowledgeBase, list[str]], tuple[float, float]]
 
 
-def tasks(kb: KnowledgeBase, iris: list[str]) -> Iterator[Task]:
-    """For each class: the features that it may see, its labels and its folds."""
+def problems(kb: KnowledgeBase, iris: list[str]) -> Iterator[Problem]:
     table, contexts = flatten(kb, Settings()), Contexts(kb, seed=0)
     for target in (kb.taxonomy.numbers[iri] for iri in iris):
         rows = contexts.rows(contexts.of(target))
-        view = table.for_context(rows)(target)
-        matrix, labels = view.matrix, contexts.labeller(rows)(target)
-        ones = np.ones(len(matrix.row_columns), np.float32)
-        flags = csr_array((ones, matrix.row_columns, matrix.row_starts.astype(np.int32)))
-        yield flags[:, view.allowed > 0], labels, deal(labels, FOLDS)
+        view, labels = table.for_context(rows)(target), contexts.labeller(rows)(target)
+        yield Problem(view.matrix, view.allowed, labels, Settings().min_support)
 
 
-def run_tree(work: Iterator[Task], **limits: int) -> tuple[float, float]:
+def _flags(problem: Problem) -> csr_array:
+    """Those that the class may see."""
+    matrix = problem.matrix
+    ones = np.ones(len(matrix.row_columns), np.float32)
+    flags = csr_array((ones, matrix.row_columns, matrix.row_starts.astype(np.int32)))
+    return flags[:, problem.allowed > 0]
+
+
+def tasks(kb: KnowledgeBase, iris: list[str]) -> Iterator[Task]:
+    """For each class: its features, labels and folds."""
+    for problem in problems(kb, iris):
+        yield _flags(problem), problem.is_member, deal(problem.is_member, FOLDS)
+
+
+def run_tree(kb: KnowledgeBase, iris: list[str], **limits: int) -> tuple[float, float]:
     """The mean kappa, and the CPU seconds."""
     scores, seconds = [], 0.0
-    for flags, labels, folds in work:
+    for flags, labels, folds in tasks(kb, iris):
         predicted = np.zeros_like(labels)
         for fold in range(FOLDS + 1):
             tree, held_out = DecisionTreeClassifier(random_state=0, **limits), folds == fold
@@ -62,13 +80,35 @@ def run_tree(work: Iterator[Task], **limits: int) -> tuple[float, float]:
     return fmean(scores), seconds
 
 
-def run_jrip(work: Iterator[Task], jar: Path) -> tuple[float, float]:
+def run_tree_on_samples(kb: KnowledgeBase, iris: list[str]) -> tuple[float, float]:
+    """As `run_tree`, on the weighted rows that we draw, and the flags that members share."""
+    scores, seconds = [], 0.0
+    for problem in problems(kb, iris):
+        flags, labels = _flags(problem), problem.is_member
+        split = split_of(problem, None, FOLDS)
+        predicted = np.zeros_like(labels)
+        for fold, sample in enumerate(training_samples(split, "nearest").unpacked()):
+            shared = flags[sample.rows[: sample.members]].sum(axis=0) >= problem.min_support
+            if not shared.any():
+                continue
+            table, held_out = flags[:, shared], split.folds == fold
+            tree = DecisionTreeClassifier(random_state=0, **BOUNDS)
+            fit = partial(tree.fit, table[sample.rows], labels[sample.rows], sample.weights())
+            seconds += timed(fit)[1]
+            if held_out.any():
+                predicted[held_out], spent = timed(partial(tree.predict, table[held_out]))
+                seconds += spent
+        scores.append(cohen_kappa_score(labels, predicted))
+    return fmean(scores), seconds
+
+
+def run_jrip(kb: KnowledgeBase, iris: list[str], jar: Path) -> tuple[float, float]:
     header = "@relation task\n" + "".join(
         f"@attribute column{n} {{0,1}}\n" for n in range(JRIP_FEATURES + 1)
     )
     truths = []
     with tempfile.TemporaryDirectory() as folder:
-        for flags, labels, folds in work:
+        for flags, labels, folds in tasks(kb, iris):
             for fold in range(FOLDS + 1):
                 held_out = folds == fold
                 strength = np.nan_to_num(chi2(flags[~held_out], labels[~held_out])[0])
@@ -94,11 +134,11 @@ def run_jrip(work: Iterator[Task], jar: Path) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sample", type=int, help="classes for the bounded tree (default: all)")
+    parser.add_argument("--sample", type=int, help="classes for the bounded trees (default: all)")
     parser.add_argument("--unpruned-sample", type=int, default=1000, help="for the unpruned tree")
     parser.add_argument("--jrip-sample", type=int, default=200, help="for JRip")
     parser.add_argument("--weka", type=Path, help="the path of weka.jar")
-    parser.add_argument("--quick", action="store_true", help="stop after the bounded tree")
+    parser.add_argument("--quick", action="store_true", help="stop after the bounded trees")
     options = parser.parse_args()
 
     names = ("go.obo.gz", "goa_human.gaf.gz", "domains.tsv.gz")
@@ -117,20 +157,30 @@ def main() -> None:
     print(f"whole command: {whole.wall:.1f} s on the clock, {whole.megabytes:.0f} MB")
     iris = np.random.default_rng(2).permutation([result.iri for result in results.scored]).tolist()
 
-    def against(peer: str, run: partial, count: int | None, ours: ontoloki.Results) -> float:
-        chosen = iris[:count]
-        kappa, spent = run(tasks(kb, chosen))
-        own = fmean(ours.by_iri[iri].score for iri in chosen)
-        print(f"on {len(chosen):,} classes: kappa {own:.3f}, {peer} {kappa:.3f}")
-        return spent * len(iris) / len(chosen)
-
-    bounded = partial(run_tree, min_samples_leaf=2, max_depth=20)
-    tree_seconds = against("bounded tree", bounded, options.sample, results)
     settings, targets = Settings(min_members=10), [kb.taxonomy.numbers[iri] for iri in sorted(iris)]
-    _, scoring = timed(lambda: score_all(ClassScorer(kb, settings), targets, 1, None, None))
-    print_ratio("rules and scores", scoring, "bounded tree", tree_seconds)
+
+    def against(peer: str, run: Peer, count: int | None, ours: ontoloki.Results) -> float:
+        """Our scoring is timed between the peer's turns, since the machine's speed drifts."""
+        chosen, kappa, spent, scoring = iris[:count], 0.0, 0.0, 0.0
+        for turn in range(TURNS):
+            mean, part = run(kb, chosen[turn::TURNS])
+            kappa, spent = kappa + mean * len(chosen[turn::TURNS]) / len(chosen), spent + part
+            scoring += timed(lambda: score_all(ClassScorer(kb, settings), targets, 1, None, None))[
+                1
+            ]
+        own, spent = (
+            fmean(ours.by_iri[iri].score for iri in chosen),
+            spent * len(iris) / len(chosen),
+        )
+        print(f"on {len(chosen):,} classes: kappa {own:.4f}, {peer} {kappa:.4f}")
+        if ours is results:
+            print_ratio("rules and scores", scoring / TURNS, peer, spent)
+        return spent
+
+    tree_seconds = against("bounded tree", partial(run_tree, **BOUNDS), options.sample, results)
     print_ratio("all of evaluate", seconds, "bounded tree", tree_seconds)
     print_ratio("whole command", whole.cpu, "bounded tree", tree_seconds)
+    against("like-for-like tree", run_tree_on_samples, options.sample, results)
     if options.quick:
         return
     by_tree, tree_learner_seconds = score(learner="tree")
@@ -141,8 +191,7 @@ def main() -> None:
     unpruned = against("unpruned tree", partial(run_tree), options.unpruned_sample, lenient)
     print_ratio("--min-support 1", lenient_seconds, "unpruned tree", unpruned)
     if options.weka:
-        jrip = against("JRip", partial(run_jrip, jar=options.weka), options.jrip_sample, results)
-        print_ratio("rules and scores", scoring, "JRip", jrip)
+        against("JRip", partial(run_jrip, jar=options.weka), options.jrip_sample, results)
 
 
 if __name__ == "__main__":

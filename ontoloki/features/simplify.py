@@ -57,6 +57,10 @@ class Simplifier:
         self._key = lru_cache(_REMEMBERED)(partial(_key, kb))
         self._keys_above = lru_cache(_REMEMBERED)(partial(_keys_above, kb))
 
+    def __reduce__(self) -> tuple[type["Simplifier"], tuple[KnowledgeBase]]:
+        """A cluster's worker starts with nothing remembered."""
+        return Simplifier, (self._kb,)
+
     def rule(self, clauses: Clauses, expression: Callable[[Condition], Expression]) -> SimpleRule:
         # Most clauses are one value that no other clause tests. Those take no part in the work.
         uses = Counter(condition.column for clause in clauses for condition in clause)

@@ -200,7 +200,7 @@ def flatten(kb: KnowledgeBase, settings: Settings) -> FeatureTable:
             f"paths have no ranges: the limit is {MAX_NEIGHBOUR_MEASURES} numbers on neighbours": (
                 unmeasured
             ),
-            f"chains of properties were left out of rules: only the {MAX_PATHS:,} commonest count": (
+            f"chains of properties were left out: rules may use the {MAX_PATHS:,} commonest": (
                 paths.left_out
             ),
         }.items()

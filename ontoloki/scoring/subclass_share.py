@@ -9,6 +9,7 @@ import numpy as np
 
 from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import pairs_of
+from ontoloki.kb.taxonomy import row_of
 from ontoloki.results.brief import MOST_SHOWN_WHOLE
 from ontoloki.results.records import Caveat
 from ontoloki.scoring.trial import Trial
@@ -25,10 +26,9 @@ class SubclassShares:
         """About the smallest subclass that has most of the members."""
         if len(trial.rule.clauses) <= MOST_SHOWN_WHOLE or trial.score < PARTLY_CONSISTENT_FROM:
             return []
-        if not (dominant := self._dominant.get(trial.task.target)):
+        if (subclass := self._dominant.get(trial.task.target)) is None:
             return []
-        size, subclass = dominant
-        iri = self._kb.taxonomy.iris[subclass]
+        size, iri = len(row_of(self._kb.members, subclass)), self._kb.taxonomy.iris[subclass]
         message = (
             f"{100 * size // trial.held_out.members}% of its members are in"
             f" {self._kb.names.describe(iri)}, so the rule mostly describes that subclass"
@@ -36,13 +36,14 @@ class SubclassShares:
         return [Caveat(kind="mostly_one_subclass", message=message, about=(iri,))]
 
     @cached_property
-    def _dominant(self) -> dict[int, tuple[int, int]]:
-        """For each class that has such a subclass, its size and number."""
+    def _dominant(self) -> dict[int, int]:
+        """For each class that has such a subclass, the smallest."""
         sizes = np.diff(self._kb.members.indptr)
         below, above = pairs_of(self._kb.taxonomy.ancestors)
         is_dominant = (sizes[below] >= DOMINANT_SHARE * sizes[above]) & (
             sizes[below] < sizes[above]
         )
         below, above = below[is_dominant], above[is_dominant]
-        found = zip(sizes[below].tolist(), below.tolist(), above.tolist(), strict=True)
-        return {upper: (size, lower) for size, lower, upper in sorted(found, reverse=True)}
+        order = np.argsort(sizes[below], kind="stable")
+        classes, firsts = np.unique(above[order], return_index=True)
+        return dict(zip(classes.tolist(), below[order[firsts]].tolist(), strict=True))

@@ -156,7 +156,7 @@ def test_too_many_paths_are_reported(kb_from_turtle, monkeypatch):
 
     (notice,) = flatten(kb_from_turtle(SCHEMA + world(0)), Settings()).notices
 
-    assert "only the 3 most travelled" in notice.message
+    assert "rules may use the 3 commonest" in notice.message
 
 
 def test_an_edit_elsewhere_leaves_the_columns_of_a_context_alone(kb_from_turtle):
