@@ -12,6 +12,7 @@ from ontoloki.kb.model import KnowledgeBase
 from ontoloki.kb.relations import Numbers, distinct
 from ontoloki.kb.scope import classes_in_scope
 from ontoloki.negatives.context import NOWHERE
+from ontoloki.prediction.logistic import Floats
 from ontoloki.prediction.model import (
     Batch,
     batch_of,
@@ -61,12 +62,23 @@ def scenes_of(
     is_flawless[[kb.taxonomy.numbers[each.iri] for each in results if each.score == 1]] = True
     model, first, chances = train(recipe, reference, classes)
     scene_of = partial(
-        Scene, kb=kb, model=model, in_scope=in_scope, is_flawless=is_flawless, evidence=evidence
+        Scene,
+        kb=kb,
+        model=model,
+        in_scope=in_scope,
+        is_flawless=is_flawless,
+        sorted_shares=_sorted_shares(kb, reference),
+        evidence=evidence,
     )
     yield scene_of(batch=first, chances=chances)
     del chances
     for batch in _others(kb, reference, len(first.rows), describe, groups):
         yield scene_of(batch=batch, chances=model.chances(batch, classes))
+
+
+def _sorted_shares(kb: KnowledgeBase, reference: Reference) -> Floats:
+    below = reference.asserted @ kb.taxonomy.parents @ reference.ancestors
+    return np.bincount(below.indices, minlength=len(reference.sizes)) / reference.sizes.clip(min=1)
 
 
 def _others(

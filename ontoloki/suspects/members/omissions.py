@@ -72,7 +72,7 @@ def missing_cases(scene: Scene) -> Cases:
         logit(scene.probability[pairs]),
         logit(probability[pairs].clip(max=0.999)) - logit(usual[pairs].clip(max=0.99)).clip(min=0),
         -np.log(scene.clashes(pairs).harmony),
-        np.where(instead_of == NOWHERE, 0, _sorted_shares(scene)[instead_of]),
+        np.where(instead_of == NOWHERE, 0, scene.sorted_shares[instead_of]),
         scene.batch.neighbours.similarity[instances, 0] - chances.closeness[pairs],
     )
     return Cases(pairs, np.array(signs), instead_of)
@@ -102,13 +102,6 @@ def _is_proposable(scene: Scene) -> Flags:
         if "do_not_annotate" in name:
             is_wanted[classes] = False
     return is_wanted
-
-
-def _sorted_shares(scene: Scene) -> Floats:
-    """For each class, the share of its members that are in some class below it."""
-    reference = scene.reference
-    below = reference.asserted @ scene.kb.taxonomy.parents @ reference.ancestors
-    return np.bincount(below.indices, minlength=len(scene.sizes)) / scene.sizes.clip(min=1)
 
 
 def _annotation_odds(scene: Scene, pairs: NDArray[np.intp]) -> Floats:

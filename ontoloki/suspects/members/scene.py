@@ -51,6 +51,8 @@ class Scene:
     in_scope: Flags
     is_flawless: Flags
     """For each class, whether its rule was right about every instance that it had not seen."""
+    sorted_shares: Floats
+    """For each class, the share of its members that are in some class below it."""
     evidence: Evidence | None
 
     @cached_property
