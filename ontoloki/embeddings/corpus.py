@@ -13,6 +13,7 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoloki.base.errors import OntolokiError
 from ontoloki.base.notices import Notice
 from ontoloki.base.vocabulary import LABEL
 from ontoloki.expressions.model import And, Expression, Named, Not, Or, Range, Some, Value, walk
@@ -25,6 +26,8 @@ LEAST_CLASSES = 10_000
 """Pruning spares this many classes, so it leaves a small ontology whole."""
 MOST_DISTINCT_NUMBERS = 20
 """A property with more distinct numbers than this is a measurement, not a set of categories."""
+MOST_INFERRED = 150_000_000
+"""Sentences. So many take about 8 GB."""
 
 _COMMON_ASSERTED = 200
 _COMMON_INFERRED = 10
@@ -46,7 +49,9 @@ class Corpus:
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
-        return np.cumsum(self.lengths, dtype=np.int64) - self.lengths
+        starts = np.cumsum(self.lengths, dtype=np.int64)
+        starts -= self.lengths
+        return starts
 
     def sentences(self, order: NDArray[np.integer]) -> Iterator[list[str]]:
         spellings = np.array(self.vocabulary, dtype=object)
@@ -62,6 +67,12 @@ class Corpus:
 
 def build_corpus(kb: KnowledgeBase, *, with_text: bool) -> Corpus:
     """The corpus of Onto2Vec or, with the text of labels, synonyms and definitions, OPA2Vec."""
+    inferred = kb.taxonomy.ancestors.nnz + (kb.members.nnz if kb.mode == "individuals" else 0)
+    if inferred > MOST_INFERRED:
+        raise OntolokiError(
+            f"the hierarchy implies {inferred:,} links and memberships, each a sentence of the"
+            f" corpus; the limit is {MOST_INFERRED:,}"
+        )
     writer = _Writer(kb)
     writer.add_class_axioms()
     if kb.mode == "individuals":

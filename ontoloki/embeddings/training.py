@@ -44,8 +44,7 @@ def gensim_models() -> ModuleType:
 def train_tokens(corpus: Corpus, settings: VectorSettings, words: Mapping[str, Rows]) -> Rows:
     """A centred vector for each token, zero if it was never read. `words` keep theirs."""
     order = _reading_order(corpus, settings)
-    reads = np.repeat(np.bincount(order, minlength=len(corpus.lengths)), corpus.lengths)
-    counts = np.bincount(corpus.tokens, reads, len(corpus.vocabulary)).astype(np.int64)
+    counts = _token_counts(corpus, order)
     read = np.flatnonzero(counts)
     if not len(read):
         raise OntolokiError("the input has no axioms, memberships or facts to learn from")
@@ -118,12 +117,21 @@ def _reading_order(corpus: Corpus, settings: VectorSettings) -> NDArray[np.int64
         )
     random = np.random.default_rng(settings.seed)
     times = (chances * epochs + random.random(len(chances), np.float32)).astype(np.int32)
-    return random.permutation(np.repeat(np.arange(len(times)), times))
+    read = np.flatnonzero(times)
+    return random.permutation(np.repeat(read, times[read]))
+
+
+def _token_counts(corpus: Corpus, order: NDArray[np.int64]) -> NDArray[np.int64]:
+    read, times = np.unique(order, return_counts=True)
+    tokens = corpus.tokens[spans(corpus.starts[read], corpus.lengths[read])]
+    reads = np.repeat(times, corpus.lengths[read])
+    return np.bincount(tokens, reads, len(corpus.vocabulary)).astype(np.int64)
 
 
 def _contexts(corpus: Corpus, items: int) -> csr_array:
     """Items by tokens: what follows the verb in an item's asserted sentences, by rarity."""
-    stated = np.flatnonzero(corpus.asserted & (corpus.tokens[corpus.starts] < items))
+    stated = np.flatnonzero(corpus.asserted)
+    stated = stated[corpus.tokens[corpus.starts[stated]] < items]
     starts, lengths = corpus.starts[stated], corpus.lengths[stated] - 2
     cells = np.repeat(corpus.tokens[starts], lengths), corpus.tokens[spans(starts + 2, lengths)]
     # Each sentence has one vote, or the words of a definition would drown the parents.

@@ -1,6 +1,5 @@
 """The classes of a slim: a subset that the ontology tags, another ontology file, or a list."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath
+from ontoloki.base.guard import digest_of
 from ontoloki.base.names import local_name
 from ontoloki.base.notices import InputFile
 from ontoloki.base.vocabulary import OWL, RDFS, SUBCLASS_OF, THING, TYPE
@@ -60,9 +60,7 @@ def find_slim(kb: KnowledgeBase, slim: StrPath) -> Slim:
     classes = np.unique(items[(items != UNKNOWN) & (items < names.class_count)])
     if not len(classes):
         raise InputError("none of the slim's classes is in the ontology", path)
-    with path.open("rb") as content:
-        digest = hashlib.file_digest(content, "sha256").hexdigest()
-    read = {"classes": len(classes)}
+    digest, read = digest_of(path), {"classes": len(classes)}
     file = InputFile(name=path.name, format="slim", sha256=digest, read=read, notices=(*notices,))
     return Slim(Path(path.name.removesuffix(".gz")).stem, classes, (file,))
 

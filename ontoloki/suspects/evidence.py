@@ -7,7 +7,6 @@ class is not supported merely because its members are well studied.
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
-from hashlib import file_digest
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from scipy.sparse import csr_array
 from ontoloki.base.answers import answer_of
 from ontoloki.base.errors import InputError
 from ontoloki.base.files import StrPath
+from ontoloki.base.guard import digest_of
 from ontoloki.base.names import Resolver
 from ontoloki.base.notices import InputFile, Notice
 from ontoloki.kb.model import KnowledgeBase
@@ -147,12 +147,10 @@ def read_evidence(path: StrPath, kb: KnowledgeBase) -> Evidence:
             count=len(resolved) - partners.nnz // 2,
         ),
     ]
-    with Path(path).open("rb") as stream:
-        digest = file_digest(stream, "sha256").hexdigest()
     file = InputFile(
         name=Path(path).name,
         format=table.format,
-        sha256=digest,
+        sha256=digest_of(Path(path)),
         read={"related pairs": partners.nnz // 2},
         notices=(*table.notices, *(notice for notice in notices if notice.count)),
     )

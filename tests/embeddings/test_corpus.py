@@ -1,3 +1,4 @@
+import pytest
 import rdflib
 
 import ontoloki
@@ -91,3 +92,10 @@ def test_a_pruned_class_is_placed_by_its_parents(enzymes, monkeypatch):
     assert len(vectors.present) == len(vectors.values)
     assert any("left out of training" in notice.message for notice in result.notices)
     assert vectors["NADPH phosphatase activity"] @ vectors["phosphatase activity"] > 0.9
+
+
+def test_a_corpus_past_the_limit_is_refused(kb_from_turtle, monkeypatch):
+    monkeypatch.setattr(corpus, "MOST_INFERRED", 5)
+
+    with pytest.raises(ontoloki.OntolokiError, match="the limit is 5"):
+        sentences(kb_from_turtle(ZOO, instances="individuals"))
