@@ -264,3 +264,16 @@ def test_words_that_differ_in_meaning_keep_their_own_stems():
     words = ["lactose", "lactase", "sulfate", "sulfite", "alkane", "alkene", "cd8a", "cd8"]
 
     assert len(set(map(stem, words))) == len(words)
+
+
+def test_the_least_confident_are_left_out_once_the_reasoner_has_done_its_share(toy, monkeypatch):
+    toy.located()
+    for cell in toy.cells:
+        toy.term(f"{cell} of tongue", is_a=cell)
+    everything = toy.evaluate().proposals
+    monkeypatch.setattr("ontoloki.kb.vetting._FREE_STEPS", -(10**9))
+
+    results = toy.evaluate()
+
+    assert results.proposals == everything[:1]
+    assert [n.count for n in results.notices if n.kind == "bounded"] == [len(everything) - 1]
