@@ -23,7 +23,7 @@ LEAST_SHARE = 0.04
 that a few wrong members become suspects, and not clauses."""
 SUSPICION_POWER = 3
 """Of the rule's kappa. Beside a middling rule, the members that are left are no mistakes."""
-CAUTION = 0.7
+CAUTION = 1.0
 TRUSTING_CAUTION = 0.1
 """The m of a flag's m-estimate; the second where the user allows clauses of one member."""
 CAUTION_PER_NAT = 0.5
