@@ -9,6 +9,14 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 _Result = TypeVar("_Result")
+# A child's peak memory counts that of its parent, so a small process stands between.
+_METER = """
+import resource, subprocess, sys
+if status := subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL):
+    sys.exit(status)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -33,13 +41,10 @@ def timed(job: Callable[[], _Result]) -> tuple[_Result, float]:
 def run_process(*words: object) -> Cost:
     """Run a program to its end, quietly, and return what it cost."""
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    wall = time.perf_counter() - start
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+    cpu, kilobytes = subprocess.check_output(
+        [sys.executable, "-S", "-c", _METER, *map(str, words)]
+    ).split()
+    return Cost(float(cpu), time.perf_counter() - start, int(kilobytes) / 1024)
 
 
 def run_ontoloki(*words: object) -> Cost:

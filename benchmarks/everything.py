@@ -61,7 +61,6 @@ import pathlib, ontoloki
 pathlib.Path("hierarchy").write_text(str(ontoloki.load("kb.ttl").taxonomy.ancestors.nnz))
 """
 PYTHON_NAMES = {"class": "classes", "rule": "rules"}
-# Its memory would count toward that of every later child of this process.
 CONVERT = """
 import pandas, pyhornedowl, pyoxigraph
 for suffix in ("nt", "nq", "trig", "rdf", "jsonld"):
