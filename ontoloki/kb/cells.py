@@ -16,7 +16,8 @@ class Cells:
         self._matrix = tidy(matrix)
 
     def __call__(self, rows: NDArray, columns: NDArray) -> NDArray:
-        matrix, (rows, columns) = self._matrix, np.broadcast_arrays(rows, columns)
+        matrix, shape = self._matrix, np.broadcast_shapes(np.shape(rows), np.shape(columns))
+        rows, columns = np.broadcast_to(rows, shape), np.broadcast_to(columns, shape)
         if matrix.nnz < _LARGE:
             return holds_at(matrix, rows, columns)
         starts, indices = (

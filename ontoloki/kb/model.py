@@ -24,7 +24,7 @@ from ontoloki.kb.restrictions import Restrictions
 from ontoloki.kb.taxonomy import Taxonomy
 from ontoloki.reasoning.reasoner import Reasoner
 
-MAX_MEMBERSHIPS = 500_000_000
+MAX_MEMBERSHIPS = 250_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -40,6 +40,8 @@ MOST_REFERENCE = 100_000
 BATCH = 100_000
 BATCH_MEMBERSHIPS = 4_000_000
 """Stated or implied. Where instances have very many each, a batch has fewer instances."""
+MOST_BATCHES = 10
+"""Of the reference instances. Each batch reads all their memberships, so more cost too much."""
 LEAST_OF_A_CLASS = 20
 """Beyond the sample, a small class has this many of its members among the reference instances."""
 SAMPLED_PAIRS = 200_000
@@ -103,7 +105,7 @@ def batch_of(
 
 
 def in_batches(reference: Reference, rows: Numbers) -> Iterator[Numbers]:
-    size = min(BATCH, _room(reference))
+    size = min(BATCH, max(_room(reference), 1 + len(reference.rows) // MOST_BATCHES))
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 

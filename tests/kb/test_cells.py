@@ -18,3 +18,12 @@ def test_cells_are_those_of_the_dense_matrix(monkeypatch, large, kind):
 
     assert found.dtype == dense.dtype
     assert (found == dense.ravel()).all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("large", [0, 10**9])
+def test_one_row_stands_for_all_without_a_warning(monkeypatch, large):
+    monkeypatch.setattr("ontoloki.kb.cells._LARGE", large)
+    cells = Cells(csr_array(np.array([[1, 0, 0], [0, 2, 3]])))
+
+    assert cells(np.array([1]), np.array([0, 2, 1])).tolist() == [0, 3, 2]
