@@ -2,7 +2,9 @@
 
 python -m benchmarks.links [history|planted|untouched|arrivals|list] [ONTOLOGY...]
 
-An ontology is one of the names below, or the path of a file.
+An ontology is one of the names below, or the path of a file. For `history` it may be two paths,
+as OLD,NEW. Its baseline for missing links puts a term under another whose label ends its own, the
+longest such labels first.
 
 `planted` changes N links, 2% of those that the other axioms do not entail, and counts them among
 the first N suspects. The regressions are fitted to each input. Their form and the fixed weights
@@ -75,9 +77,22 @@ def own_links(kb: KnowledgeBase) -> list[Link]:
     return [(iris[child], iris[parent]) for child, parent in links if is_own[child]]
 
 
+def links_by_label(kb: KnowledgeBase) -> list[Link]:
+    taxonomy, found = kb.taxonomy, []
+    own = np.flatnonzero(own_classes(kb, SETTINGS)).tolist()
+    named = {tuple(kb.names.label(taxonomy.iris[term]).lower().split()): term for term in own}
+    for words, child in named.items():
+        ends = [words[start:] for start in range(1, len(words)) if words[start:] in named]
+        if ends and named[ends[0]] not in row_of(taxonomy.ancestors, child):
+            found.append((-len(ends[0]), taxonomy.iris[child], taxonomy.iris[named[ends[0]]]))
+    order = np.random.default_rng(0).permutation(len(found))
+    return [link[1:] for link in sorted(map(found.__getitem__, order), key=lambda link: link[0])]
+
+
 def history(name: str) -> None:
     """A link counts if both its terms are still live, and holds if stated or inferred."""
-    kb, later = built(read(name)), built(read(LATER[name])).taxonomy
+    old, new = (name, LATER[name]) if name in LATER else name.split(",")
+    kb, later = built(read(old)), built(read(new)).taxonomy
     suspects = audit_links(kb, SETTINGS).suspects
 
     def share(links: list[Link], *, holding: bool) -> str:
@@ -90,8 +105,11 @@ def history(name: str) -> None:
         return f"{hits}/{len(live)} = {hits / max(1, len(live)):.1%}"
 
     print(f"{name}: of all stated links, withdrawn {share(own_links(kb), holding=False)}")
-    for kind, holding in (("doubtful", False), ("missing", True)):
-        links = links_of(suspects, kind)
+    for kind, links, holding in (
+        ("doubtful", links_of(suspects, "doubtful"), False),
+        ("missing", links_of(suspects, "missing"), True),
+        ("by label alone", links_by_label(kb), True),
+    ):
         shares = (f"first {n}: {share(links[:n], holding=holding)}" for n in (20, 100, 500))
         print(f"  {kind}, {'added' if holding else 'withdrawn'}:", "; ".join(shares))
 
