@@ -16,6 +16,7 @@ from ontoloki.base.files import (
     tsv_text,
     write_files,
 )
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import LoadSettings
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
@@ -43,6 +44,7 @@ class Embedding:
     """Those that were written."""
 
 
+@seldom_collecting()
 @spares_inputs
 @spelled_out(LoadSettings, EmbedSettings, instances="individuals")
 def embed(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath, spares_inputs, write_files
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.notices import Notice
 from ontoloki.base.wording import counted
 from ontoloki.exports.axioms import TOLERANCE, claims_of, has_rule
@@ -52,6 +53,7 @@ class Export(NamedTuple):
             raise OntolokiError("only the formats owl and shacl are RDF graphs") from None
 
 
+@seldom_collecting()
 @spares_inputs
 def export(
     results: Results | StrPath,

@@ -14,6 +14,7 @@ from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.errors import OntolokiError, SettingsError
 from ontoloki.base.files import StrPath, check_folder, spares_inputs, tsv_text, write_files
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import LoadKeywords, LoadSettings, Settings
 from ontoloki.exports.scaled import memberships_tsv, ontology_turtle
@@ -54,6 +55,7 @@ class Scaling:
         return contents
 
 
+@seldom_collecting()
 @spares_inputs
 @spelled_out(LoadSettings, instances="individuals")
 def scale(

@@ -7,6 +7,7 @@ from ontoloki.api.keywords import spelled_out
 from ontoloki.api.load import load_with
 from ontoloki.base.errors import InputError, SettingsError
 from ontoloki.base.files import StrPath, spares_inputs, write_files
+from ontoloki.base.garbage import seldom_collecting
 from ontoloki.base.notices import Notice
 from ontoloki.base.settings import LoadKeywords, LoadSettings
 from ontoloki.embeddings.catalogue import check_choices, vectors_for
@@ -47,6 +48,7 @@ def similarity(
     plot: StrPath | None = None,
     **options: Unpack[_Keywords],
 ) -> ScoredPairs: ...
+@seldom_collecting()
 @spares_inputs
 @spelled_out(LoadSettings, MeasureSettings, instances="individuals")
 def similarity(

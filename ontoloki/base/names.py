@@ -156,7 +156,7 @@ class Resolver:
         for iri in (name, self._names.expand(name)):
             if iri in self._among:
                 return [iri]
-        loose = sorted(self._by_spelling.get(name.casefold(), ()))
+        loose = sorted(set(self._by_spelling.get(name.casefold(), ())))
         if loose or not self._former:
             return [iri for iri in loose if name in self.spellings(iri)] or loose
         return sorted({self._successors[old] for old in self._former.find(name)})
@@ -180,9 +180,9 @@ class Resolver:
         return curie, self._names.label(iri), local_name(iri), local_name(curie)
 
     @cached_property
-    def _by_spelling(self) -> dict[str, set[str]]:
-        index: dict[str, set[str]] = {}
+    def _by_spelling(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
         for iri in self._among:
-            for spelling in self.spellings(iri):
-                index.setdefault(spelling.casefold(), set()).add(iri)
+            for spelling in set(map(str.casefold, self.spellings(iri))):
+                index.setdefault(spelling, []).append(iri)
         return index
