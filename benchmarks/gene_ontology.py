@@ -25,6 +25,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import ontoloki
 from benchmarks.common import data_folder, print_ratio, run_ontoloki, timed
+from benchmarks.planting import HUMAN
+from benchmarks.suspects_later import LATER
 from ontoloki.base.settings import Settings
 from ontoloki.evaluation.scorer import ClassScorer
 from ontoloki.evaluation.workers import score_all
@@ -139,10 +141,11 @@ def main() -> None:
     parser.add_argument("--jrip-sample", type=int, default=200, help="for JRip")
     parser.add_argument("--weka", type=Path, help="the path of weka.jar")
     parser.add_argument("--quick", action="store_true", help="stop after the bounded trees")
+    parser.add_argument("--later", action="store_true", help="use the release of 2022")
     options = parser.parse_args()
 
-    names = ("go.obo.gz", "goa_human.gaf.gz", "domains.tsv.gz")
-    files = [data_folder() / "go-human" / name for name in names]
+    names = (*LATER, HUMAN[-1]) if options.later else HUMAN
+    files = [data_folder() / name for name in names]
     kb = ontoloki.load(*files)
     ontoloki.evaluate(kb, classes="GO:0004725", learner=["rules", "tree"])
 
@@ -159,19 +162,18 @@ def main() -> None:
 
     settings, targets = Settings(min_members=10), [kb.taxonomy.numbers[iri] for iri in sorted(iris)]
 
+    def rules_and_scores() -> object:
+        return score_all(ClassScorer(kb, settings), targets, 1, None, None)
+
     def against(peer: str, run: Peer, count: int | None, ours: ontoloki.Results) -> float:
         """Our scoring is timed between the peer's turns, since the machine's speed drifts."""
         chosen, kappa, spent, scoring = iris[:count], 0.0, 0.0, 0.0
         for turn in range(TURNS):
             mean, part = run(kb, chosen[turn::TURNS])
             kappa, spent = kappa + mean * len(chosen[turn::TURNS]) / len(chosen), spent + part
-            scoring += timed(lambda: score_all(ClassScorer(kb, settings), targets, 1, None, None))[
-                1
-            ]
-        own, spent = (
-            fmean(ours.by_iri[iri].score for iri in chosen),
-            spent * len(iris) / len(chosen),
-        )
+            scoring += timed(rules_and_scores)[1]
+        own = fmean(ours.by_iri[iri].score for iri in chosen)
+        spent *= len(iris) / len(chosen)
         print(f"on {len(chosen):,} classes: kappa {own:.4f}, {peer} {kappa:.4f}")
         if ours is results:
             print_ratio("rules and scores", scoring / TURNS, peer, spent)
