@@ -1,5 +1,6 @@
 """`ontoloki evaluate`."""
 
+import os
 from pathlib import Path
 from typing import Any, get_args
 
@@ -94,6 +95,9 @@ def command(files: tuple[Path, ...], config: Path | None, **options: Any) -> Non
         options[listed] = tuple(dict.fromkeys(name for names in options[listed] for name in names))
     paths = {name: getattr(project, name) for name in ("out", "catalog", "evidence", "decisions")}
     options = {"out": Path("ontoloki-out")} | given(paths) | project.settings | given(options)
+
+    # Its matrices are too narrow to share out, so the threads of NumPy's library would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from tqdm import tqdm
 

@@ -68,7 +68,9 @@ def evaluate_kb(
         ComparingScorer(kb, settings, classifiers) if classifiers else ClassScorer(kb, settings)
     )
     candidates = [target for target in targets if target not in results]
-    outcomes = score_all(scorer, candidates, jobs, scheduler, progress)
+    # Subclasses make tables so small that threads would only take turns at Python's lock.
+    threads = jobs if kb.mode == "individuals" else 1
+    outcomes = score_all(scorer, candidates, threads, scheduler, progress)
     results |= {each.target: each.result(kb) for each in outcomes if isinstance(each, Unscored)}
     scored = [outcome for outcome in outcomes if isinstance(outcome, ScoredClass)]
     if scored:
