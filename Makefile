@@ -12,7 +12,7 @@ test: .venv/installed-dev
 uncompiled: demo .venv/installed-dev
 	NUMBA_DISABLE_JIT=1 $(BIN)/ontoloki evaluate fixtures/phosphatases.ttl --out out/uncompiled >/dev/null
 	cmp out/uncompiled/classes.tsv out/phosphatases/classes.tsv
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest tests/numeric tests/learners/test_learners.py
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -W "error:overflow encountered in scalar add" tests/numeric tests/learners/test_learners.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -200,8 +200,9 @@ def _count_traits(counts: Counts, target: int, size: int, scratch: _Scratch) -> 
         for case in range(3):
             scratch.lacking[case, place] = 1
             if trait >= 0:
+                other_count = max(0, others - (case == 1))
                 scratch.lacking[case, place] = _odds_of_lacking(
-                    inside[trait], size - (case == 2), counts.holders[trait], others - (case == 1)
+                    inside[trait], size - (case == 2), counts.holders[trait], other_count
                 )
     return seen
 

@@ -76,7 +76,7 @@ def _count(predicted: NDArray[np.bool_], is_member: NDArray[np.bool_]) -> tuple[
 
 
 def confusion_of(predicted: NDArray[np.bool_], is_member: NDArray[np.bool_]) -> Confusion:
-    members, matched, hits = _count(predicted, is_member)
+    members, matched, hits = map(int, _count(predicted, is_member))
     return Confusion(
         members_matched=hits,
         members_missed=members - hits,

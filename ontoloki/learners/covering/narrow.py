@@ -67,7 +67,7 @@ def _uncovered(
     members = near = far = 0
     first, end = holders_of(excerpt, column)
     for entry in range(first, end):
-        mark = marks[np.uint32(excerpt.column_rows[np.uint64(entry)])]
+        mark = int(marks[np.uint32(excerpt.column_rows[np.uint64(entry)])])
         members += mark >> MEMBERS & 1
         near += mark >> NEAR & 1
         far += mark >> FAR
@@ -83,7 +83,7 @@ def _nominate(
     for column in range(counts.shape[1]):
         columns[np.uint64(found)] = column
         is_supported = counts[MEMBERS, column] >= excerpt.min_support
-        found += excerpt.allowed[column] & MAY_HOLD & is_supported
+        found += int(excerpt.allowed[column] & MAY_HOLD & is_supported)
     share = totals.members / (totals.members + totals.others)
     size, floor = 0, break_even(score, share)
     for position in range(found):
@@ -199,7 +199,8 @@ def flags_beside(
         return 0, score
     for column in range(census.counts.shape[1]):
         members, others = counted(census.counts, column, totals)
-        choices += excerpt.allowed[column] & MAY_HOLD & (members + others >= excerpt.min_support)
+        is_supported = members + others >= excerpt.min_support
+        choices += int(excerpt.allowed[column] & MAY_HOLD & is_supported)
     for row in range(len(work.marks)):
         work.marks[row] = census.marks[row]
     return _add_flags(excerpt, work, count, totals, hits, false_hits, choices)

@@ -224,10 +224,10 @@ def build_pool(excerpt: Excerpt, layout: RowBits, uses: NDArray[np.uint8]) -> Po
         for column in range(flags):
             used[column] |= uses[index, column]
     for column in range(flags):
-        first_cut += used[column] - (used[column] >> 1)
+        first_cut += int(used[column] - (used[column] >> 1))
     room = first_cut
     for column in range(flags, len(excerpt.allowed)):
-        room += CUTS * (excerpt.allowed[column] - (excerpt.allowed[column] >> 1))
+        room += CUTS * int(excerpt.allowed[column] - (excerpt.allowed[column] >> 1))
     room = (room + _VECTOR) & -_VECTOR
     bits = zeros((words, room), np.uint64)
     columns = zeros(room, np.int32)
